@@ -1,0 +1,1 @@
+"""Results evaluated for given parameters: computed, optimised, inverted and swept."""

@@ -1,0 +1,5 @@
+"""The calculator's commands."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""The proof checker's command."""
+
+import typer
+
+commands = typer.Typer()

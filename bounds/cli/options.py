@@ -1,0 +1,23 @@
+"""Options that several commands share. Numbers stay text here, so that the library reads them exactly."""
+
+from typing import Annotated, Any
+
+import typer
+
+
+def number(*names: str, help: str) -> Any:
+    """An option that takes one number, typed as `0.001`, `1e-3` or `1/1000`."""
+    return typer.Option(*names, help=help, metavar="NUMBER")
+
+
+Epsilon = Annotated[str, number("-e", "--epsilon", help="Allowed error.")]
+Delta = Annotated[str, number("-d", "--delta", help="Allowed probability of failure.")]
+Theta = Annotated[str, number("-t", "--theta", help="Least lead of the best action's mean reward.")]
+Actions = Annotated[str, number("-r", "--actions", help="Number of actions.")]
+MaxReward = Annotated[str, number("-M", "--max-reward", help="Rewards lie between 0 and this.")]
+InitialSamples = Annotated[str, number("--initial-samples", help="Samples of each action before step 0.")]
+Mu = Annotated[str | None, number("--mu", help="CPursuit's step.")]
+Resolution = Annotated[str | None, number("--resolution", help="DPursuit's resolution n_L.")]
+Seed = Annotated[str, number("--seed", help="Seed of the random numbers.")]
+Workers = Annotated[str | None, number("--workers", help="Cores to use.  [default: all]")]
+Json = Annotated[bool, typer.Option("--json", help="Print only JSON.")]

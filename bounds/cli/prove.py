@@ -1,0 +1,5 @@
+"""The prover's command."""
+
+import typer
+
+commands = typer.Typer()

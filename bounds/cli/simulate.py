@@ -1,0 +1,5 @@
+"""The simulator's commands."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,1 @@
+"""Running averages, MDPs, Q-learning and classifier systems: calculators and reference algorithms."""

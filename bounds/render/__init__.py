@@ -1,0 +1,1 @@
+"""Frozen values as terminal output, LaTeX, CSV, JSON and plots."""

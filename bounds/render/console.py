@@ -1,0 +1,48 @@
+"""The terminal: where text, JSON and progress go."""
+
+import json
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+
+def display(*parts: "RenderableType") -> None:
+    """Print to standard output. Strings are never read as markup: style them with `rich.text.Text`."""
+    from rich.console import Console  # JSON output does without rich, which is slow to import.
+
+    console = Console(markup=False, highlight=False, emoji=False)
+    for part in parts:
+        console.print(part)
+
+
+def display_json(data: object) -> None:
+    """Print one line of JSON."""
+    print(json.dumps(data, allow_nan=False), flush=True)
+
+
+def notify(message: str) -> None:
+    """Tell the user something that is not part of the answer."""
+    print(message, file=sys.stderr, flush=True)
+
+
+def printable(text: str) -> str:
+    """A user's text with its control characters made visible, so that it cannot drive the terminal."""
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+
+
+@contextmanager
+def progress(description: str) -> Iterator[Callable[[int, int], None]]:
+    """A callback for (done, total) that draws a bar on standard error, if that is a terminal."""
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(description, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

@@ -1,0 +1,1 @@
+"""The algorithms run for real, and the bounds held against those runs."""

@@ -1,0 +1,1 @@
+"""The bundled proofs, written against the same API that users get."""
