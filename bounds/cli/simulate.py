@@ -1,5 +1,104 @@
 """The simulator's commands."""
 
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from bounds.cli.options import InitialSamples, Json, MaxReward, Mu, Resolution, Seed, Workers, number
+from bounds.render.console import display, display_json, notify, progress
+from bounds.render.files import write_files
+
 commands = typer.Typer()
+
+Ties = Annotated[str, typer.Option(metavar="RULE", help="Who leads in a tie: random or against-best.")]
+Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
+
+
+def _forewarn(seconds: float) -> None:
+    from bounds.render.simulation import duration_text
+
+    notify(f"This will take about {duration_text(seconds)}. Ctrl-C stops it.")
+
+
+@commands.command()
+def simulate(
+    means: Annotated[
+        str | None, typer.Option(metavar="LIST", help="Each action's mean reward, such as 0.7,0.5.")
+    ] = None,
+    mu: Mu = None,
+    resolution: Resolution = None,
+    steps: Annotated[str | None, number("--steps", help="Run for this many steps, K.")] = None,
+    epsilon: Annotated[
+        str | None, number("-e", "--epsilon", help="With --steps: a run fails if p_m(K) <= 1 - this.")
+    ] = None,
+    until: Annotated[str | None, number("--until", help="Run until some p_i is at least this.")] = None,
+    max_steps: Annotated[
+        str | None, number("--max-steps", help="With --until: give up here.  [default: 1e6 or more]")
+    ] = None,
+    runs: Annotated[str, number("--runs", help="Independent runs.")] = "10000",
+    seed: Seed = "0",
+    initial_samples: InitialSamples = "1",
+    rewards: Annotated[
+        str | None, typer.Option(metavar="FAMILY", help="bernoulli, uniform or beta.  [default: bernoulli]")
+    ] = None,
+    concentration: Annotated[
+        str | None, number("--concentration", help="a + b of beta rewards.  [default: 4]")
+    ] = None,
+    table: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="LIST",
+            help="One action's rewards as value:probability pairs, such as 0:0.2,0.5:0.3,1:0.5. "
+            "Give it once for each action, in place of --means.",
+        ),
+    ] = None,
+    max_reward: MaxReward = "1",
+    ties: Ties = "random",
+    inaction: Annotated[
+        bool, typer.Option("--inaction", help="Move p only on a reward. Outside the theorems.")
+    ] = False,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Draw quantile bands of p_m(k): .png, .pdf or .svg.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Run CPursuit or DPursuit many times."""
+    from bounds.render.simulation import simulation_json, simulation_text
+    from bounds.render.simulation_plot import bands_plot, plot_format
+    from bounds.simulation import experiment
+
+    file_format = plot_format(plot) if plot else ""
+    with progress("Simulating") as update:
+        simulation = experiment.simulate(
+            means=means,
+            mu=mu,
+            resolution=resolution,
+            steps=steps,
+            epsilon=epsilon,
+            until=until,
+            max_steps=max_steps,
+            runs=runs,
+            seed=seed,
+            initial_samples=initial_samples,
+            rewards=rewards,
+            concentration=concentration,
+            table=table or None,
+            max_reward=max_reward,
+            ties=ties,
+            inaction=inaction,
+            bands=plot is not None,
+            workers=workers,
+            scheduler=scheduler,
+            progress=update,
+            forewarn=_forewarn,
+        )
+    # The answer comes first, so that a plot that cannot be written does not lose it.
+    if as_json:
+        display_json(simulation_json(simulation))
+    else:
+        display(*simulation_text(simulation))
+    if plot:
+        write_files({plot: bands_plot(simulation, file_format)})

@@ -1,0 +1,90 @@
+"""Simulations and calibrations, for the terminal and as JSON."""
+
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from bounds.render.validation import interval_text
+from bounds.simulation.experiment import FixedHorizon, Simulation, ToThreshold
+from bounds.terms.numbers import brief, written
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+OUTSIDE_THE_THEOREMS = "Reward-inaction is outside the theorems: no bound here covers it."
+_MEANS_SHOWN = 6
+
+
+def simulation_json(simulation: FixedHorizon | ToThreshold) -> dict[str, object]:
+    automaton = simulation.automaton
+    data: dict[str, object] = {
+        "runs": simulation.runs,
+        "total_steps": simulation.total_steps,
+        "seconds": simulation.seconds,
+    }
+    if isinstance(simulation, FixedHorizon):
+        data |= {"failures": simulation.failures, "interval": simulation.interval}
+    else:
+        data |= {
+            "accuracy": simulation.accuracy,
+            "accuracy_interval": simulation.accuracy_interval,
+            "mean_steps": simulation.mean_steps,
+            "unfinished": simulation.unfinished,
+        }
+    return data | {"seed": simulation.seed, "outside_theorems": automaton.inaction}
+
+
+def simulation_text(simulation: FixedHorizon | ToThreshold) -> "list[RenderableType]":
+    from rich.table import Table
+
+    if isinstance(simulation, FixedHorizon):
+        rate = simulation.failures / simulation.runs
+        rows = {
+            "Failure": f"p_m({simulation.steps}) ≤ {brief(1 - simulation.epsilon)}",
+            "Failed": f"{simulation.failures:,} of {simulation.runs:,} runs",
+            "Rate": f"{rate:.4g}  (95% interval: {interval_text(simulation.interval)})",
+        }
+    else:
+        mean, interval = simulation.mean_steps, interval_text(simulation.accuracy_interval)
+        rows = {
+            "Stop": f"when some p_i ≥ {brief(simulation.until)}",
+            "Correct": f"{simulation.correct:,} of {simulation.runs:,} runs stopped at the best action",
+            "Accuracy": f"{simulation.accuracy:.6g}  (95% interval: {interval})",
+            "Mean steps": "no run stopped" if mean is None else f"{mean:,.1f}",
+        }
+        if simulation.unfinished:
+            rows["Unfinished"] = f"{simulation.unfinished:,} runs, after {simulation.max_steps:,} steps"
+    rows["Work"] = f"{simulation.total_steps:,} steps in {simulation.seconds:.2g} s, seed {simulation.seed}"
+    table = Table.grid(padding=(0, 2))
+    table.add_column(style="bold", no_wrap=True)
+    table.add_column(overflow="fold")
+    for row in rows.items():
+        table.add_row(*row)
+    return [*heading(simulation), "", table]
+
+
+def heading(simulation: Simulation) -> list[str]:
+    """What was run, in two lines or three."""
+    automaton, means = simulation.automaton, simulation.means
+    ties = "at random" if automaton.ties == "random" else "against the best action"
+    shown = ", ".join(map(_short, means[:_MEANS_SHOWN]))
+    more = f", ... ({len(means):,} actions)" if len(means) > _MEANS_SHOWN else ""
+    return [
+        f"{automaton}, ties {ties}",
+        f"{simulation.rewards.capitalize()} rewards with means {shown}{more}",
+        *[OUTSIDE_THE_THEOREMS] * automaton.inaction,
+    ]
+
+
+def duration_text(seconds: float) -> str:
+    """A rough length of time.
+
+    >>> duration_text(42.3), duration_text(4000), duration_text(1e7)
+    ('42 seconds', '67 minutes', '116 days')
+    """
+    units = {"days": 86400, "hours": 3600, "minutes": 60}
+    name = next((name for name, size in units.items() if seconds >= 2 * size), "seconds")
+    return f"{seconds / units.get(name, 1):,.0f} {name}"
+
+
+def _short(number: Fraction) -> str:
+    return min(written(number), f"{float(number):.6g}", key=len)

@@ -1,0 +1,232 @@
+"""Many runs of one automaton in one environment, summarised."""
+
+import math
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import partial
+
+import numpy as np
+
+from bounds.simulation.automaton import Automaton, read_automaton
+from bounds.simulation.batches import Batch, Design
+from bounds.simulation.pacing import Forewarning, Pace, Progress
+from bounds.simulation.pursuit import ERROR, LAST_FAILURE, STOPPED_AT
+from bounds.simulation.rewards import Numbers, Outcomes, read_environment
+from bounds.simulation.statistics import clopper_pearson
+from bounds.simulation.workers import Counts, Workers, open_workers
+from bounds.terms.errors import InputError
+from bounds.terms.numbers import Number, brief, exact, whole
+
+MAX_RUNS = 10**12
+MAX_STEPS = 10**13
+MAX_TOTAL_STEPS = 10**18  # Tallies are 64-bit integers.
+MAX_SEED = 2**128
+LEAST_ERROR = Fraction(1, 10**100)
+QUANTILES = (0.01, 0.1, 0.25, 0.5, 0.75, 0.9, 0.99)
+_CHECKPOINTS = 128
+_BINS = 1000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bands:
+    """`quantiles[q][n]` is the q-quantile over runs of p_m(`steps[n]`), to within 0.0005."""
+
+    steps: tuple[int, ...]
+    quantiles: dict[float, tuple[float, ...]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Simulation:
+    """`best` counts from 0. `seconds` leaves out start-up and compilation."""
+
+    automaton: Automaton
+    rewards: str
+    means: tuple[Fraction, ...]
+    best: int
+    seed: int
+    runs: int
+    total_steps: int
+    seconds: float
+    bands: Bands | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class FixedHorizon(Simulation):
+    """`failures` counts the runs with p_m(`steps`) ≤ 1 − `epsilon`."""
+
+    steps: int
+    epsilon: Fraction
+    failures: int
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """The 95% Clopper–Pearson interval for the probability of failure."""
+        return clopper_pearson(self.failures, self.runs)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ToThreshold(Simulation):
+    """Runs that stop when some p_i ≥ `until`. `correct` stopped at the best action."""
+
+    until: Fraction
+    max_steps: int
+    correct: int
+    unfinished: int
+
+    @property
+    def accuracy(self) -> float:
+        """The share of all runs that stopped at the best action."""
+        return self.correct / self.runs
+
+    @property
+    def accuracy_interval(self) -> tuple[float, float]:
+        return clopper_pearson(self.correct, self.runs)
+
+    @property
+    def mean_steps(self) -> float | None:
+        """Of the runs that stopped, if any did."""
+        finished = self.runs - self.unfinished
+        return (self.total_steps - self.unfinished * self.max_steps) / finished if finished else None
+
+
+def simulate(
+    *,
+    means: Numbers | None = None,
+    mu: Number | None = None,
+    resolution: Number | None = None,
+    steps: Number | None = None,
+    epsilon: Number | None = None,
+    until: Number | None = None,
+    max_steps: Number | None = None,
+    runs: Number = 10_000,
+    seed: Number = 0,
+    initial_samples: Number = 1,
+    rewards: str | None = None,
+    concentration: Number | None = None,
+    table: Iterable[Outcomes] | None = None,
+    max_reward: Number = 1,
+    ties: str = "random",
+    inaction: bool = False,
+    bands: bool = False,
+    workers: Number | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+    forewarn: Forewarning | None = None,
+) -> FixedHorizon | ToThreshold:
+    """Run CPursuit (`mu`) or DPursuit (`resolution`) for `steps` steps, or `until` some p_i gets that high.
+
+    Here the second action always pays and the first never does, so p_m(k) = 1 − 2^−(k+1):
+
+    >>> simulate(means=[0, 1], mu=0.5, until=0.99, runs=100).mean_steps
+    6.0
+    """
+    environment = read_environment(
+        means=means, rewards=rewards, concentration=concentration, table=table, max_reward=max_reward
+    )
+    automaton = read_automaton(
+        mu=mu, resolution=resolution, initial_samples=initial_samples, ties=ties, inaction=inaction
+    )
+    count = whole(runs, "runs", 1, MAX_RUNS)
+    design = Design(
+        environment=environment, automaton=automaton, steps=0, seed=whole(seed, "seed", 0, MAX_SEED)
+    )
+    design = _with_stopping_rule(design, steps, epsilon, until, max_steps)
+    if count * (design.steps - design.first_step) > MAX_TOTAL_STEPS:
+        raise InputError(f"runs × steps = {count} × {design.steps} must be at most {brief(MAX_TOTAL_STEPS)}")
+
+    with open_workers(workers, scheduler) as pool:
+        pace = Pace(count * design.seconds_per_run, pool.count, progress, forewarn)
+        pool.prepare(design)
+        checkpoints = _checkpoints(design, count, pool) if bands else ()
+        start = time.perf_counter()
+        counts = pool.tally(
+            design, count, partial(_observe, checkpoints), pace.reporter(design.seconds_per_run)
+        )
+        seconds = time.perf_counter() - start
+
+    total_steps, failures, correct, unfinished = map(int, counts[:4])
+    common = Simulation(
+        automaton=automaton,
+        rewards=environment.family,
+        means=environment.means,
+        best=environment.best,
+        seed=design.seed,
+        runs=count,
+        total_steps=total_steps,
+        seconds=seconds,
+        bands=_bands(checkpoints, counts[4:]) if bands else None,
+    )
+    if design.until is None:
+        return FixedHorizon(**vars(common), steps=design.steps, epsilon=design.epsilon, failures=failures)
+    return ToThreshold(
+        **vars(common), until=design.until, max_steps=design.steps, correct=correct, unfinished=unfinished
+    )
+
+
+def _with_stopping_rule(
+    design: Design,
+    steps: Number | None,
+    epsilon: Number | None,
+    until: Number | None,
+    max_steps: Number | None,
+) -> Design:
+    if steps is not None and until is None:
+        if epsilon is None:
+            raise InputError("steps needs epsilon: a run fails if p_m(steps) ≤ 1 − epsilon")
+        if max_steps is not None:
+            raise InputError("max-steps goes with until, not with steps")
+        error = exact(epsilon, "epsilon")
+        if not LEAST_ERROR <= error < 1:
+            raise InputError(f"epsilon = {brief(error)} must be at least {brief(LEAST_ERROR)} and below 1")
+        return replace(design, steps=whole(steps, "steps", 0, MAX_STEPS), epsilon=error)
+    if until is None or steps is not None:
+        raise InputError("give exactly one of steps (a fixed horizon) and until (a threshold)")
+    if epsilon is not None:
+        raise InputError("epsilon goes with steps, not with until")
+    threshold, automaton = exact(until, "until"), design.automaton
+    if not Fraction(1, design.actions) < threshold <= 1:
+        raise InputError(
+            f"until = {brief(threshold)} must be above 1/{design.actions}, the start, and at most 1"
+        )
+    if automaton.continuous and automaton.step < 1 and threshold > 1 - LEAST_ERROR:
+        raise InputError(
+            f"until must be at most 1 − {brief(LEAST_ERROR)} for CPursuit, which never reaches 1"
+        )
+    if max_steps is None:
+        max_steps = min(max(10**6, 1000 * automaton.time_scale), MAX_STEPS)
+    return replace(design, steps=whole(max_steps, "max-steps", 1, MAX_STEPS), until=threshold)
+
+
+def _observe(checkpoints: tuple[int, ...], batch: Batch) -> Counts:
+    """Steps, failures, correct stops and unfinished runs, then a histogram of p_m for each checkpoint."""
+    design, histograms = batch.design, []
+    for checkpoint in checkpoints:
+        batch.run_to(checkpoint)
+        bins = np.rint(_BINS * (1 - batch.scalar(ERROR) / design.model.whole)).astype(np.int64)
+        histograms.append(np.bincount(bins, minlength=_BINS + 1))
+    batch.run_to(design.steps)
+    if design.until is None:
+        failures = np.count_nonzero(batch.scalar(LAST_FAILURE) == design.steps)
+        return np.concatenate([[batch.runs * design.steps, failures, 0, 0], *histograms])
+    stopped_at = batch.scalar(STOPPED_AT)
+    steps = np.minimum(stopped_at, design.steps).astype(np.int64).sum()
+    correct = np.count_nonzero(batch.scalar(ERROR) <= design.model.stopping_rest)
+    return np.concatenate([[steps, 0, correct, np.count_nonzero(stopped_at > design.steps)], *histograms])
+
+
+def _checkpoints(design: Design, runs: int, pool: Workers) -> tuple[int, ...]:
+    """Evenly spaced steps: up to the horizon, or up to three times the mean stop of the first few runs."""
+    last = design.steps
+    if design.until is not None:
+        few = min(runs, 256)
+        steps = pool.tally(design, few, partial(_observe, ()), lambda runs: None)[0]
+        last = min(last, math.ceil(3 * steps / few))
+    return tuple(sorted({last * n // _CHECKPOINTS for n in range(_CHECKPOINTS + 1)}))
+
+
+def _bands(checkpoints: tuple[int, ...], histograms: Counts) -> Bands:
+    below = histograms.reshape(len(checkpoints), -1).cumsum(axis=1)
+    quantiles = {q: tuple(((below < q * below[0, -1]).sum(axis=1) / _BINS).tolist()) for q in QUANTILES}
+    return Bands(steps=checkpoints, quantiles=quantiles)

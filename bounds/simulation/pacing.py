@@ -1,0 +1,31 @@
+"""Telling a caller how long a job will take, and how far it has come."""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+Progress: TypeAlias = Callable[[int, int], None]  # Called with (done, total).
+Forewarning: TypeAlias = Callable[[float], None]  # Called with the expected seconds, before a long job.
+
+LONG_SECONDS = 10
+_TICKS = 10_000
+
+
+class Pace:
+    """A job that is expected to take `seconds` of one core."""
+
+    def __init__(
+        self, seconds: float, workers: int, progress: Progress | None, forewarn: Forewarning | None
+    ) -> None:
+        self._seconds, self._done, self._progress = seconds, 0.0, progress
+        if forewarn and seconds / workers > LONG_SECONDS:
+            forewarn(seconds / workers)
+
+    def reporter(self, seconds_per_run: float) -> Callable[[float], None]:
+        """A callback for finished runs of this cost."""
+
+        def report(runs: float) -> None:
+            self._done += runs * seconds_per_run
+            if self._progress:
+                self._progress(min(round(_TICKS * self._done / self._seconds), _TICKS), _TICKS)
+
+        return report

@@ -1,0 +1,33 @@
+"""Random numbers that depend only on the seed, the run, the step and what they are for.
+
+So a run is the same in any lane, chunk, thread or machine, and can be paused and resumed at no cost.
+"""
+
+import numpy as np
+
+from bounds.simulation.lanes import Lanes, from_bits, inlined, to_bits
+
+ACTION, REWARD, TIE = _PURPOSES = range(3)
+_DRAWS_PER_STEP = len(_PURPOSES)
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+_ONE = np.uint64(0x3FF0000000000000)
+
+
+@inlined
+def scramble(word: Lanes) -> Lanes:
+    """SplitMix64's output function (Steele, Lea and Flood, 2014), on a word or on lanes of words."""
+    word = (word ^ (word >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    word = (word ^ (word >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return word ^ (word >> np.uint64(31))
+
+
+@inlined
+def key_of(run: Lanes, seed: np.uint64) -> Lanes:
+    return scramble(scramble(to_bits(run)) + seed)
+
+
+@inlined
+def uniform(key: Lanes, step: int, purpose: int) -> Lanes:
+    """Uniform on [0, 1), to 52 bits. The counter is scrambled too, so that no two runs share a stretch."""
+    counter = scramble(np.uint64(step * _DRAWS_PER_STEP + purpose) * _GOLDEN)
+    return from_bits((scramble(key + counter) >> np.uint64(12)) | _ONE) - 1.0

@@ -1,0 +1,206 @@
+"""Environments: each action's law of rewards on [0, M], as a table that the compiled code samples.
+
+An action's table is split into equally likely cells of three numbers. With `INTERVALS`, a cell
+(low, width, -) is uniform on that interval. With `VALUES`, a cell (cut, a, b) gives a with probability cut,
+or else b. `BERNOULLI` needs only the means.
+"""
+
+import math
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import betaincinv, betaln, xlog1py, xlogy
+
+from bounds.terms.errors import InputError, quoted
+from bounds.terms.numbers import Number, brief, exact
+
+Reals: TypeAlias = NDArray[np.float64]
+Numbers: TypeAlias = str | Iterable[Number]
+Outcomes: TypeAlias = Numbers | Mapping[Number, Number]
+Law: TypeAlias = dict[Fraction, Fraction]  # The probability of each value.
+
+BERNOULLI, VALUES, INTERVALS = range(3)
+FAMILIES = ("bernoulli", "uniform", "beta")
+MAX_ACTIONS = 10_000
+MAX_CELLS = 2**20
+_BETA_CELLS = 1024
+_DEFAULT_CONCENTRATION = 4
+_SCALE_HINT = ": rewards lie between 0 and max-reward"
+_LARGEST_EXACT_VALUE = 2**24  # Sums of 2²⁹ such integers are still exact.
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Environment:
+    """`table` holds rewards as multiples of `unit`."""
+
+    family: str
+    means: tuple[Fraction, ...]
+    unit: Fraction
+    law: int
+    table: Reals
+
+    @cached_property
+    def best(self) -> int:
+        return self.means.index(max(self.means))
+
+    def in_rewards(self, multiples: Reals) -> Reals:
+        """Multiples of `unit`, in the user's scale. Dividing keeps 3 × 0.1 equal to 0.3."""
+        return multiples / float(1 / self.unit) if self.unit.numerator == 1 else multiples * float(self.unit)
+
+
+def read_environment(
+    *,
+    means: Numbers | None = None,
+    rewards: str | None = None,
+    concentration: Number | None = None,
+    table: Iterable[Outcomes] | None = None,
+    max_reward: Number = 1,
+) -> Environment:
+    """The environment that a user describes, by means and a family or by a table for each action."""
+    most = within(max_reward, "max-reward", "1e-100", "1e100")
+    family = (rewards or "bernoulli").strip().lower()
+    if concentration is not None and family != "beta":
+        raise InputError("concentration is only for beta rewards")
+    if table is not None and means is None and rewards is None:
+        rows = [table] if isinstance(table, str) else list(table)
+        _check_actions(len(rows), "table")
+        environment = from_values([_read_law(row, most) for row in rows])
+    elif means is not None and table is None:
+        entries = _entries(means)
+        _check_actions(len(entries), "means")
+        shares = [within(entry, "mean", 0, most, _SCALE_HINT) / most for entry in entries]
+        environment = _from_family(family, shares, most, concentration)
+    else:
+        raise InputError("give either means (and their family of rewards) or a table for each action")
+    top = environment.means[environment.best]
+    if environment.means.count(top) > 1:
+        raise InputError(f"several actions have the highest mean, {brief(top)}: the best must be unique")
+    return environment
+
+
+def within(value: Number, name: str, least: Number, most: Number, hint: str = "") -> Fraction:
+    """A number given for `name`, from `least` to `most`."""
+    number, low, high = exact(value, name), exact(least, name), exact(most, name)
+    if not low <= number <= high:
+        raise InputError(f"{name} = {brief(number)} must be from {brief(low)} to {brief(high)}{hint}")
+    return number
+
+
+def bernoulli(shares: list[Fraction], most: Fraction) -> Environment:
+    """Each action pays `most` with its own probability, and otherwise 0."""
+    means = tuple(share * most for share in shares)
+    return Environment(
+        family="Bernoulli", means=means, unit=most, law=BERNOULLI, table=np.array(shares, float)
+    )
+
+
+def from_values(laws: list[Law]) -> Environment:
+    """Finite laws. The values are scaled to integers where those are small, so that ties stay exact."""
+    cells = max(map(len, laws))
+    if cells * len(laws) > MAX_CELLS:
+        raise InputError(f"actions × values in the longest table must be at most {MAX_CELLS}")
+    values = {value for law in laws for value in law}
+    unit = Fraction(math.gcd(*(v.numerator for v in values)) or 1, math.lcm(*(v.denominator for v in values)))
+    if max(values) > _LARGEST_EXACT_VALUE * unit:
+        unit = max(values)
+    return Environment(
+        family="tabulated",
+        means=tuple(sum((value * chance for value, chance in law.items()), Fraction()) for law in laws),
+        unit=unit,
+        law=VALUES,
+        table=np.array([_alias_cells(law, cells, unit) for law in laws], float),
+    )
+
+
+def _from_family(
+    family: str, shares: list[Fraction], most: Fraction, concentration: Number | None
+) -> Environment:
+    if family == "bernoulli":
+        return bernoulli(shares, most)
+    if family == "uniform":
+        reaches = [min(share, 1 - share) for share in shares]
+        table = np.array(
+            [[(d - reach, 2 * reach, 0)] for d, reach in zip(shares, reaches, strict=True)], float
+        )
+    elif family == "beta":
+        if len(shares) * _BETA_CELLS > MAX_CELLS:
+            raise InputError(f"beta rewards are for at most {MAX_CELLS // _BETA_CELLS} actions")
+        chosen = _DEFAULT_CONCENTRATION if concentration is None else concentration
+        size = float(within(chosen, "concentration", "0.01", "1e6"))
+        cells = {share: _beta_cells(float(share), size) for share in set(shares)}
+        table = np.array([cells[share] for share in shares])
+    else:
+        raise InputError(f"rewards = {quoted(family)} must be one of {', '.join(FAMILIES)}")
+    means = tuple(share * most for share in shares)
+    return Environment(family=family, means=means, unit=most, law=INTERVALS, table=table)
+
+
+def _beta_cells(mean: float, concentration: float) -> Reals:
+    """Between each two quantiles, the widest uniform law with the same mean as the beta law has there."""
+    cells = np.zeros((_BETA_CELLS, 3))
+    if min(mean, 1 - mean) < 1e-12:
+        cells[:, 0] = mean
+        return cells
+    a, b = concentration * mean, concentration * (1 - mean)
+    edges = betaincinv(a, b, np.linspace(0, 1, _BETA_CELLS + 1))
+    # E[mean − X; X ≤ x] = x^a (1 − x)^b / ((a + b) B(a, b)).
+    shortfall = np.exp(xlogy(a, edges) + xlog1py(b, -edges) - betaln(a, b)) / concentration
+    centres = np.clip(mean - _BETA_CELLS * np.diff(shortfall), edges[:-1], edges[1:])
+    reach = np.minimum(centres - edges[:-1], edges[1:] - centres)
+    cells[:, 0], cells[:, 1] = centres - reach, 2 * reach
+    return cells
+
+
+def _alias_cells(law: Law, cells: int, unit: Fraction) -> list[tuple[Fraction, Fraction, Fraction]]:
+    """Walker's alias method, in exact arithmetic."""
+    piles = [(chance * cells, value / unit) for value, chance in law.items()]
+    piles += [(Fraction(), Fraction())] * (cells - len(law))
+    short, tall = [pile for pile in piles if pile[0] < 1], [pile for pile in piles if pile[0] >= 1]
+    table = []
+    while short:
+        (cut, value), (height, alias) = short.pop(), tall.pop()
+        table.append((cut, value, alias))
+        height -= 1 - cut
+        (short if height < 1 else tall).append((height, alias))
+    return table + [(Fraction(1), value, value) for _, value in tall]
+
+
+def _read_law(outcomes: Outcomes, most: Fraction) -> Law:
+    """From `{value: probability}`, from `"value:probability,..."`, or from equally likely values."""
+    if isinstance(outcomes, Mapping):
+        pairs = list(outcomes.items())
+    else:
+        entries = _entries(outcomes)
+        if any(":" in str(entry) for entry in entries):
+            pairs = [str(entry).partition(":")[::2] for entry in entries]
+        else:
+            pairs = [(entry, Fraction(1, len(entries))) for entry in entries]
+    law: Law = {}
+    for text, chance in pairs:
+        value = within(text, "reward", 0, most, _SCALE_HINT)
+        law[value] = law.get(value, 0) + within(chance, f"the probability of reward {brief(value)}", 0, 1)
+    total = sum(law.values(), Fraction())
+    if abs(total - 1) > 1e-9:
+        raise InputError(f"the probabilities in table {quoted(outcomes)} sum to {brief(total)}, not 1")
+    return {value: chance / total for value, chance in law.items()}
+
+
+def _entries(numbers: Numbers) -> list[Number]:
+    """A list as people type it. Where semicolons or spaces alone separate, a comma is left to be refused."""
+    if not isinstance(numbers, str):
+        return list(numbers) if isinstance(numbers, Iterable) else [numbers]
+    text = re.sub(r" ?([:/]) ?| (%)", r"\1\2", " ".join(numbers.split())).strip(" [](){},;")
+    if ";" in text:
+        return list(text.split(";"))
+    return list(text.split() if " " in text and not re.search(", | ,", text) else text.split(","))
+
+
+def _check_actions(count: int, name: str) -> None:
+    if not 2 <= count <= MAX_ACTIONS:
+        raise InputError(f"{name} must describe from 2 to {MAX_ACTIONS} actions, not {count}")
