@@ -106,7 +106,7 @@ class Batch:
         while self.now < stop and self._running:
             length = 1 + int(_SLICE_SECONDS / seconds_per_step(design.actions) / max(self._running, LANES))
             if design.until is not None:
-                length = min(length, max(-self.now, 0) + max(self.now // 8, 16))
+                length = min(length, max(-self.now, 0) + max(self.now // 16, 16))
             self._advance(min(stop, self.now + length), _NO_HISTORY)
             if design.until is not None:
                 self._running = _move_running_first(self.state, self._running)

@@ -152,6 +152,9 @@ def _beta_cells(mean: float, concentration: float) -> Reals:
     # E[mean − X; X ≤ x] = x^a (1 − x)^b / ((a + b) B(a, b)).
     shortfall = np.exp(xlogy(a, edges) + xlog1py(b, -edges) - betaln(a, b)) / concentration
     centres = np.clip(mean - _BETA_CELLS * np.diff(shortfall), edges[:-1], edges[1:])
+    # Where an edge was rounded to 0 or 1, the widest cell's mean is the one that was lost.
+    centres[np.diff(edges).argmax()] += _BETA_CELLS * mean - centres.sum()
+    centres = np.clip(centres, edges[:-1], edges[1:])
     reach = np.minimum(centres - edges[:-1], edges[1:] - centres)
     cells[:, 0], cells[:, 1] = centres - reach, 2 * reach
     return cells

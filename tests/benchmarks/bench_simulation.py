@@ -17,11 +17,12 @@ from tests.benchmarks.timing import BOUNDS, best_time, command_time, report
 
 LEVEL = 0.99
 NO_LIMIT = 10**6
-REPEATS = 5
+REPEATS = 3
 
 
 def means_for(actions):
-    return np.append(0.8, np.linspace(0.6, 0.2, actions - 1)).round(4)
+    """The best action is in the middle: the C loop's search for an action is quickest when it is first."""
+    return np.insert(np.linspace(0.6, 0.2, actions - 1), actions // 2, 0.8).round(4)
 
 
 def rates(*jobs):
@@ -85,8 +86,7 @@ def compile_c(folder, actions, continuous, until):
 
 def with_c(function, means, step, steps, runs):
     real, count = ctypes.c_double, ctypes.c_int64
-    successes = ctypes.byref(count())
-    return function(means.ctypes, real(step), count(runs), count(steps or NO_LIMIT), real(LEVEL), successes)
+    return function(means.ctypes, real(step), count(runs), count(steps or NO_LIMIT), real(LEVEL))
 
 
 def against_baselines(folder):
@@ -112,7 +112,7 @@ def against_baselines(folder):
 
 def reward_laws():
     for actions in (2, 10, 100):
-        means, runs = means_for(actions), 32 * round(2000 / (actions + 6))
+        means, runs = means_for(actions), 20_000
         job = partial(ours, continuous=True, step=0.005, steps=1000, runs=runs)
         tables = [{0: (1 - d) / 2, d: 0.5, 1: d / 2} for d in means]
         laws = {
@@ -139,7 +139,8 @@ def two_workers():
 
 def peak_memory(runs, steps):
     script = (
-        f"import bounds, resource; bounds.simulate(means=[.8, .6], mu=.01, steps={steps}, epsilon=.1, runs={runs})\n"
+        "import bounds, resource\n"
+        f"bounds.simulate(means=[.8, .6], mu=.01, steps={steps}, epsilon=.1, runs={runs})\n"
         "print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)"
     )
     return int(subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout)

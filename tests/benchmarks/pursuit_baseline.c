@@ -14,9 +14,10 @@ typedef double probability;
 typedef int32_t probability;
 #endif
 
-/* Returns the steps taken. `level` is 1 - epsilon or the threshold; `successes` counts runs whose best action,
-   the first, ends above it. */
-int64_t simulate(const double *means, double step, int64_t runs, int64_t steps, double level, int64_t *successes)
+int64_t successes; /* Runs whose best action, the middle one, ends at `level` or above. */
+
+/* Returns the steps taken. */
+int64_t simulate(const double *means, double step, int64_t runs, int64_t steps, double level)
 {
     uint64_t a = s0, b = s1, c = s2, d = s3, word, thresholds[R];
     const probability whole = CONTINUOUS ? 1 : R * step;
@@ -75,7 +76,7 @@ int64_t simulate(const double *means, double step, int64_t runs, int64_t steps, 
             taken++;
             if (UNTIL && p[leader] >= goal) break;
         }
-        *successes += p[0] >= goal;
+        successes += p[R / 2] >= goal;
     }
     s0 = a, s1 = b, s2 = c, s3 = d;
     return taken;
