@@ -1,0 +1,1 @@
+"""Each lemma and theorem, written once in SymPy: preconditions, formulas, conclusion and citation."""

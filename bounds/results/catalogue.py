@@ -1,0 +1,28 @@
+"""Every result, by name."""
+
+from bounds.results import averages, mdp, paper, populations, sharp
+from bounds.results.result import Result
+from bounds.terms.errors import InputError, quoted
+
+RESULTS = {
+    result.name: result
+    for result in (
+        *(paper.lemma_3_1, paper.lemma_3_2, paper.theorem_3_1, paper.theorem_3_1_repaired),
+        *(paper.lemma_4_1, paper.lemma_4_2, paper.theorem_4_1, paper.theorem_4_1_repaired),
+        *(sharp.sharp_continuous, sharp.sharp_discrete, sharp.sharp_closed_form),
+        *(averages.running_average, averages.constant_step_average),
+        *(mdp.value_iteration, mdp.q_learning, populations.population),
+    )
+}
+
+
+def show(name: str) -> Result:
+    """The result of this name. `Theorem 3.1` and `theorem_3_1` are both `theorem-3.1`."""
+    for result in RESULTS.values():
+        if _letters(result.name) == _letters(name):
+            return result
+    raise InputError(f"no result is named {quoted(name)}: the names are {', '.join(RESULTS)}")
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, name.lower()))

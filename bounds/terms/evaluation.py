@@ -1,0 +1,364 @@
+"""The one evaluator. Rationals stay exact, the rest is Arb balls, and precision rises until the answer is certain."""
+
+import operator
+from collections.abc import Callable, Mapping, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from functools import partial
+from typing import Any, TypeAlias, TypeVar
+
+from flint import arb, ctx, fmpq, fmpz
+
+from bounds.terms.binding import instance, quantifier_parts
+from bounds.terms.identities import MAX_POWER, is_zero
+from bounds.terms.term import Term, number
+
+Rational: TypeAlias = int | Fraction
+# A variable is a rational or a closed term. A function is a table, or a callable that returns rationals.
+Value: TypeAlias = Rational | Term | Sequence[Rational] | Callable[..., Rational]
+Enclosure: TypeAlias = fmpq | arb
+Answer = TypeVar("Answer")
+
+FIRST_PRECISION = 128
+MAX_PRECISION = 2**17
+MAX_TERMS = 100_000
+_MAX_EXACT_BITS = 2**16
+_FIELD: dict[str, Callable[..., Enclosure]] = {
+    "add": operator.add,
+    "sub": operator.sub,
+    "mul": operator.mul,
+    "neg": operator.neg,
+    "abs": abs,
+}
+
+
+class UndefinedError(ArithmeticError):
+    """The term certainly has no value here: it divides by zero, say."""
+
+
+class UndecidedError(ArithmeticError):
+    """The evaluator cannot tell."""
+
+
+class _ImpreciseError(UndecidedError):
+    """More precision may tell."""
+
+
+class Point:
+    """Values for symbols, by name, at which terms are evaluated. Each answer is certain, or an error is raised.
+
+    >>> from bounds.terms.parsing import parse
+    >>> Point({"x": 1000}).integer(parse("ceil(log(x)/log(10))"))
+    3
+    """
+
+    def __init__(self, values: Mapping[str, Value] | None = None, max_precision: int = MAX_PRECISION) -> None:
+        self._values = dict(values or {})
+        self._max_precision = max_precision
+        self._passes: dict[int, _Pass] = {}
+
+    def holds(self, formula: Term) -> bool:
+        return self._refined(lambda run: run.truth(formula))
+
+    def integer(self, term: Term) -> int:
+        value = self.rational(term)
+        if value is None or value.denominator != 1:
+            raise UndecidedError(f"{term!r} is not a whole number")
+        return value.numerator
+
+    def rational(self, term: Term) -> Fraction | None:
+        """The exact value, if the term is built of rationals and roundings alone."""
+
+        def attempt(run: _Pass) -> list[Fraction | None] | None:
+            value = run.value(term)
+            if isinstance(value, fmpq):
+                return [_fraction(value)]
+            return None if run.rounding_undecided else [None]
+
+        return self._refined(attempt)[0]
+
+    def rounded(self, term: Term, digits: int, *, up: bool = False) -> Fraction:
+        """The value to so many significant digits, rounded down (toward minus infinity) or up."""
+        if not (near := self.approximate(term, digits + 3)):
+            return Fraction(0)
+        if abs(near.adjusted()) > _MAX_EXACT_BITS:
+            raise UndecidedError(f"{near} is too far from 1 to write out")
+        # Just below a power of ten `near` may have rounded up to it: that costs a digit, and stays on the safe side.
+        scale = Fraction(10) ** (digits - 1 - near.adjusted())
+        return self.integer(Term("ceil" if up else "floor", term * scale)) / scale
+
+    def approximate(self, term: Term, digits: int = 17) -> Decimal:
+        """The value with an error below one unit of its last digit. For display, not for guarantees."""
+
+        def attempt(run: _Pass) -> Decimal | None:
+            if run.sign(term) == 0:
+                return Decimal(0)
+            ball = arb(run.value(term))
+            if ball.rel_accuracy_bits() < 4 * digits + 8:
+                return None
+            if abs(abs(ball).log()) > 10**15:
+                raise UndecidedError(f"{term!r} is too far from 1 to write out")
+            return Decimal(ball.mid().str(digits, radius=False))
+
+        return self._refined(attempt)
+
+    def _refined(self, attempt: Callable[["_Pass"], Answer | None]) -> Answer:
+        precision = FIRST_PRECISION
+        while precision <= self._max_precision:
+            if precision not in self._passes:
+                self._passes[precision] = _Pass(self._values)
+            with ctx.workprec(precision):
+                try:
+                    if (answer := attempt(self._passes[precision])) is not None:
+                        return answer
+                except _ImpreciseError:
+                    pass
+            precision *= 4
+        raise UndecidedError(f"{self._max_precision} bits of precision do not decide it")
+
+
+def holds_throughout(formula: Term, box: Mapping[str, tuple[Rational, Rational]], precision: int = 64) -> bool:
+    """Whether one pass of interval arithmetic shows the formula defined and true on the whole closed box."""
+    with ctx.workprec(precision):
+        balls = {name: arb(_exact(low)).union(arb(_exact(high))) for name, (low, high) in box.items()}
+        try:
+            return _Pass(balls, identities=False).truth(formula) is True
+        except (UndefinedError, UndecidedError):
+            return False
+
+
+def is_enormous(term: Term) -> bool:
+    """Whether the term is a constant of a size above 1e1000000, or below its inverse."""
+    if term.free or term.loose:
+        return False
+    with ctx.workprec(FIRST_PRECISION):
+        try:
+            run = _Pass({}, identities=False)
+            base = arb(1).exp() if term.op == "exp" else abs(arb(run.value(term.args[0])))
+            return bool(abs(run.value(term.args[-1]) * base.log()) > 10**6 * arb(10).log())
+        except (UndefinedError, UndecidedError):
+            return False
+
+
+def _exact(value: Any) -> fmpq:
+    if not isinstance(value, int | Fraction):
+        raise TypeError(f"{value!r} is not an exact number")
+    return fmpq(value.numerator, value.denominator)
+
+
+def _fraction(value: fmpq) -> Fraction:
+    return Fraction(int(value.p), int(value.q))
+
+
+class _Pass:
+    """Evaluation at one precision. A truth value of None means that this pass cannot tell."""
+
+    def __init__(self, values: Mapping[str, Any], *, identities: bool = True) -> None:
+        self.values = values
+        self.identities = identities
+        self.known: dict[Term, Enclosure] = {}
+        self.rounding_undecided = False
+        self.terms_left = MAX_TERMS
+
+    def value(self, term: Term) -> Enclosure:
+        value = self.known.get(term)
+        if value is None:
+            value = self.computed(term)
+            if isinstance(value, fmpq) and value.height_bits() > _MAX_EXACT_BITS:
+                value = arb(value)
+            if isinstance(value, arb) and not value.is_finite():
+                raise _ImpreciseError
+            self.known[term] = value
+        return value
+
+    def computed(self, term: Term) -> Enclosure:
+        op, args = term.op, term.args
+        if op in _FIELD:
+            return _FIELD[op](*map(self.value, args))
+        match op:
+            case "number":
+                return _exact(term.value)
+            case "symbol":
+                given = self.given(term)
+                return self.value(given) if isinstance(given, Term) else given
+            case "div":
+                top = self.value(args[0])
+                if self.sign(args[1]) == 0:
+                    raise UndefinedError(f"{term!r} divides by zero")
+                return top / self.value(args[1])
+            case "exp":
+                exponent = self.value(args[0])
+                return fmpq(1) if isinstance(exponent, fmpq) and not exponent else arb(exponent).exp()
+            case "log":
+                if self.sign(args[0]) <= 0:
+                    raise UndefinedError(f"{term!r} takes the logarithm of a number that is not positive")
+                inside = self.value(args[0])
+                if isinstance(inside, fmpq) and fmpq(1, 2) < inside < 2:  # Rounding it first would cancel digits.
+                    return fmpq(0) if inside == 1 else arb(inside - 1).log1p()
+                return arb(inside).log()
+            case "pow":
+                return self.power(term)
+            case "floor" | "ceil":
+                return self.rounding(args[0], 1 if op == "floor" else -1)
+            case "max" | "min" | "if":
+                if (chosen := self.branch(term)) is not None:
+                    return self.value(chosen)
+                self.rounding_undecided = True
+                first, second = map(arb, map(partial(self.unless_unreached, self.value), args[-2:]))
+                return first.max(second) if op == "max" else first.min(second) if op == "min" else first.union(second)
+            case "sum":
+                return sum((self.value(instance(term, n)) for n in self.range(*args[:2])), fmpq(0))
+        raise UndecidedError(f"{term!r} has no value that can be computed")
+
+    def given(self, term: Term) -> Term | Enclosure:
+        if term.value.name not in self.values:
+            raise UndecidedError(f"{term.value.name} has no value")
+        given = self.values[term.value.name]
+        if term.args:
+            indices = [self.whole(arg) for arg in term.args]
+            if not callable(given) and (len(indices) > 1 or not 0 <= indices[0] < len(given)):
+                raise UndecidedError(f"{term.value.name} has no value at {indices}")
+            given = given(*indices) if callable(given) else given[indices[0]]
+        return given if isinstance(given, Term | arb) else _exact(given)
+
+    def whole(self, term: Term) -> int:
+        value = self.value(term)
+        if not isinstance(value, fmpq) or value.q != 1:
+            raise _ImpreciseError
+        return int(value.p)
+
+    def range(self, start: Term, stop: Term) -> range:
+        first, last = self.whole(start), self.whole(stop)
+        self.terms_left -= max(0, last - first)
+        if self.terms_left < 0:
+            raise UndecidedError(f"sums and quantifiers have more than {MAX_TERMS} terms")
+        return range(first, last)
+
+    def sign(self, term: Term) -> int:
+        value = self.value(term)
+        if value > 0:
+            return 1
+        if value < 0:
+            return -1
+        if isinstance(value, fmpq) or value.is_zero() or (self.identities and is_zero(term, self.simpler)):
+            return 0
+        raise _ImpreciseError
+
+    def simpler(self, term: Term) -> Term | None:
+        """An equal term that needs no identity: the exact value, the branch taken, or what a symbol stands for."""
+        value = self.value(term)
+        if isinstance(value, fmpq):
+            return number(_fraction(value))
+        if term.op == "symbol":
+            return given if isinstance(given := self.given(term), Term) else None
+        if term.op == "abs":
+            return term.args[0] * self.sign(term.args[0])
+        if term.op == "pow":
+            base, exponent = term.args
+            count = self.value(exponent)
+            if isinstance(count, fmpq) and count.q == 1 and (abs(count) <= MAX_POWER or not self.value(base) > 0):
+                return None if exponent.op == "number" else base ** _fraction(count)
+            return Term("exp", exponent * Term("log", base)) if self.value(base) > 0 else None
+        return self.branch(term) if term.op in ("max", "min", "if") else None
+
+    def branch(self, term: Term) -> Term | None:
+        first, second = term.args[-2:]
+        condition = term.args[0] if term.op == "if" else first >= second if term.op == "max" else first <= second
+        taken = self.truth(condition)
+        return None if taken is None else first if taken else second
+
+    def power(self, term: Term) -> Enclosure:
+        base, exponent = map(self.value, term.args)
+        if isinstance(exponent, arb) and not base > 0 and isinstance(floor := self.rounding(term.args[1], 1), fmpq):
+            exponent = floor if self.sign(term.args[1] - _fraction(floor)) == 0 else exponent
+        if isinstance(exponent, fmpq) and exponent.q == 1:
+            if exponent < 0 and self.sign(term.args[0]) == 0:
+                raise UndefinedError(f"{term!r} divides by zero")
+            return _integer_power(base, exponent.p)
+        sign = self.sign(term.args[0])
+        if sign > 0:
+            return self.value(Term("exp", term.args[1] * Term("log", term.args[0])))
+        if sign == 0 and exponent > 0:
+            return fmpq(0)
+        if (sign == 0 and exponent < 0) or (
+            sign < 0 and (isinstance(exponent, fmpq) or not exponent.contains_integer())
+        ):
+            raise UndefinedError(
+                f"{term!r} raises {'0 to a negative' if sign == 0 else 'a negative number to a fractional'} power"
+            )
+        raise _ImpreciseError
+
+    def rounding(self, term: Term, direction: int) -> Enclosure:
+        """The floor for direction 1, and the ceiling for -1, which is minus the floor of minus the term."""
+        value = direction * self.value(term)
+        if isinstance(value, fmpq):
+            return fmpq(direction * value.floor())
+        if abs(value) < arb(2) ** ctx.prec:
+            low, high = value.lower().floor().unique_fmpz(), value.upper().floor().unique_fmpz()
+            if low is not None and high is not None:
+                on_edge = high == low + 1 and self.identities and is_zero(direction * term - int(high), self.simpler)
+                if low == high or on_edge:
+                    return fmpq(direction * high)
+        self.rounding_undecided = True
+        return direction * value.floor()
+
+    def unless_unreached(self, evaluate: Callable[[Term], Answer], term: Term) -> Answer:
+        """Evaluate a part behind an undecided guard. If it is undefined, the whole may still be defined."""
+        try:
+            return evaluate(term)
+        except UndefinedError:
+            raise _ImpreciseError from None
+
+    def truth(self, formula: Term) -> bool | None:
+        op, args = formula.op, formula.args
+        match op:
+            case "truth":
+                return bool(formula.value)
+            case "le" | "lt" | "eq":
+                difference = args[0] - args[1]
+                value = self.value(difference)
+                if op == "le" and value <= 0:
+                    return True
+                try:
+                    sign = 0 if args[0] is args[1] else self.sign(difference)
+                except _ImpreciseError:
+                    return None
+                return sign == 0 if op == "eq" else sign < 0 if op == "lt" else sign <= 0
+            case "not":
+                return None if (inside := self.truth(args[0])) is None else not inside
+            case "implies":
+                return self.first_to_be(True, [~args[0], args[1]])
+            case "and" | "or":
+                return self.first_to_be(op == "or", args)
+            case "forall":
+                _, start, stop, _, _ = quantifier_parts(formula)
+                if start is not None and stop is not None:
+                    indices = self.range(Term("ceil", start), Term("ceil", stop))
+                    # Each instance must be defined, also after one is false.
+                    answers = [self.truth(instance(formula, n)) for n in indices]
+                    return False if False in answers else None if None in answers else True
+        raise UndecidedError(f"{formula!r} has no truth value that can be computed")
+
+    def first_to_be(self, decisive: bool, formulas: Sequence[Term]) -> bool | None:
+        """`or` and `and`, from left to right: a part that is not reached need not be defined."""
+        certain = True
+        for formula in formulas:
+            answer = self.truth(formula) if certain else self.unless_unreached(self.truth, formula)
+            if answer is decisive:
+                return decisive
+            certain = certain and answer is not None
+        return not decisive if certain else None
+
+
+def _integer_power(base: Enclosure, exponent: fmpz) -> Enclosure:
+    if exponent == 0:
+        return fmpq(1)
+    if isinstance(base, fmpq) and (not base or abs(base) == 1):
+        return base if exponent % 2 else abs(base)
+    if isinstance(base, fmpq) and base.height_bits() * abs(exponent) <= _MAX_EXACT_BITS:
+        return base ** int(exponent)
+    ball = arb(base)
+    if ball.contains(0):  # Arb gives NaN for some powers of such a ball.
+        largest = abs(ball).upper() ** exponent
+        return largest.union(-largest if exponent % 2 else arb(0))
+    return ball**exponent

@@ -1,0 +1,245 @@
+"""Text to terms. Nothing in the text is ever run."""
+
+import ast
+from collections.abc import Callable, Collection, Mapping
+from fractions import Fraction
+from functools import partial, reduce
+from typing import TypeAlias
+
+from bounds.terms.binding import Lambda, fresh, quantified, summed, within
+from bounds.terms.errors import InputError, quoted
+from bounds.terms.evaluation import is_enormous
+from bounds.terms.numbers import exact
+from bounds.terms.term import (
+    BOOL,
+    FALSE,
+    INT,
+    REAL,
+    TRUE,
+    MalformedError,
+    Symbol,
+    Term,
+    all_of,
+    equal,
+    implies,
+    indicator,
+    log,
+    number,
+    sqrt,
+    variable,
+)
+from bounds.terms.tokens import Token, canonical_name, fault_at, tokenise
+
+Scope: TypeAlias = Mapping[str, Symbol | Lambda | Term]
+
+MAX_DEPTH = 100
+MAX_TOWER = 4
+
+_ARITHMETIC = {ast.Add: "add", ast.Sub: "sub", ast.Mult: "mul", ast.Div: "div", ast.Pow: "pow"}
+_COMPARISONS: dict[type[ast.cmpop], Callable[[Term, Term], Term]] = {
+    ast.Lt: lambda a, b: a < b,
+    ast.LtE: lambda a, b: a <= b,
+    ast.Gt: lambda a, b: a > b,
+    ast.GtE: lambda a, b: a >= b,
+    ast.Eq: equal,
+    ast.NotEq: lambda a, b: ~equal(a, b),
+}
+_FUNCTIONS: dict[tuple[str, int], Callable[..., Term]] = {
+    **{(op, 1): partial(Term, op) for op in ["exp", "log", "floor", "ceil", "abs", "surely", "bounded"]},
+    ("ln", 1): log,
+    ("log", 2): lambda x, base: log(x) / log(base),
+    ("log2", 1): lambda x: log(x) / log(2),
+    ("log10", 1): lambda x: log(x) / log(10),
+    ("sqrt", 1): sqrt,
+    ("ceiling", 1): partial(Term, "ceil"),
+    ("pow", 2): partial(Term, "pow"),
+    ("implies", 2): partial(Term, "implies"),
+    ("known", 2): lambda x, time: Term("known", time, x),
+}
+_PROBABILISTIC = {"P": "probability", "E": "expectation"}
+
+
+def parse(text: str, scope: Scope | None = None, *, integers: Collection[str] = ()) -> Term:
+    """The term that the text denotes.
+
+    With no scope each name is a variable: real, unless it is among `integers`. With one, each name must be in it.
+
+    >>> parse("0 < λ ≤ ln(1 + x²)")
+    0 < λ <= log(1 + x^2)
+    """
+    return _Reader(text, scope, integers).read()
+
+
+def parse_statement(text: str, scope: Scope | None = None, *, integers: Collection[str] = ()) -> Term:
+    """As `parse`, for text that must be true or false."""
+    term = parse(text, scope, integers=integers)
+    if term.sort is not BOOL:
+        raise InputError(f"{quoted(text)} is a number, not a statement: compare it with <, <=, ==, >= or >")
+    return term
+
+
+class _Reader:
+    def __init__(self, text: str, scope: Scope | None, integers: Collection[str]) -> None:
+        self.text, self.tokens = text, tokenise(text)
+        self.scope = scope
+        self.integers = {canonical_name(name) for name in integers}
+        self.bound: dict[str, Term] = {}
+
+    def read(self) -> Term:
+        # One token a line, so that a line number from `ast` is a token's position.
+        lines = [token.text if token.kind == "sign" else "_" for token in self.tokens]
+        if not lines:
+            raise InputError("a formula is empty")
+        try:
+            tree = ast.parse("(" + "\n".join(lines) + "\n)", mode="eval")
+        except SyntaxError as error:
+            raise self.fault(error.lineno or 1, "the formula is incomplete or out of order") from None
+        except (RecursionError, MemoryError):
+            raise self.fault(1, f"operations nest past the limit of {MAX_DEPTH}") from None
+        return self.term(tree.body, 0)
+
+    def token(self, line: int) -> Token:
+        return self.tokens[min(line, len(self.tokens)) - 1]
+
+    def fault(self, line: int, problem: str) -> InputError:
+        return fault_at(self.text, self.token(line).column, problem)
+
+    def word(self, node: ast.expr) -> str | None:
+        return self.token(node.lineno).text if isinstance(node, ast.Name) else None
+
+    def term(self, node: ast.expr, depth: int) -> Term:
+        if depth > MAX_DEPTH:
+            raise self.fault(node.lineno, f"operations nest past the limit of {MAX_DEPTH}")
+        try:
+            term = self.build(node, partial(self.term, depth=depth + 1))
+        except MalformedError as error:
+            raise self.fault(node.lineno, str(error)) from None
+        if term.op in ("pow", "exp") and (_tower_height(term) > MAX_TOWER or is_enormous(term)):
+            limit = f"{MAX_TOWER} storeys, and a size from 1e-1000000 to 1e1000000"
+            raise self.fault(node.lineno, f"a power is past the limit of {limit}")
+        return term
+
+    def build(self, node: ast.expr, read: Callable[[ast.expr], Term]) -> Term:
+        match node:
+            case ast.Name():
+                return self.atom(node)
+            case ast.BinOp(left, op, right) if type(op) in _ARITHMETIC:
+                a, b = read(left), read(right)
+                if isinstance(op, ast.Div) and a.op == b.op == "number" and b.value:
+                    return number(Fraction(a.value, b.value))
+                return Term(_ARITHMETIC[type(op)], a, b)
+            case ast.UnaryOp(ast.USub(), operand):
+                return -read(operand)
+            case ast.UnaryOp(ast.UAdd(), operand):
+                return read(operand)
+            case ast.UnaryOp(ast.Not(), operand):
+                return ~read(operand)
+            case ast.BoolOp(op, values):
+                return Term("and" if isinstance(op, ast.And) else "or", *map(read, values))
+            case ast.Compare(left, ops, rest) if all(type(op) in _COMPARISONS for op in ops):
+                sides = [read(side) for side in (left, *rest)]
+                links = [_COMPARISONS[type(op)](*sides[n : n + 2]) for n, op in enumerate(ops)]
+                return links[0] if len(links) == 1 else Term("and", *links)
+            case ast.IfExp(test, body, otherwise):
+                return Term("if", read(test), read(body), read(otherwise))
+            case ast.List([inside]):
+                term = read(inside)
+                return indicator(term) if term.sort is BOOL else term
+            case ast.Call(ast.Subscript(name, time), [argument], []) if self.word(name) == "E":
+                return Term("conditional", read(time), read(argument))
+            case ast.Call(name, [ast.GeneratorExp(body, clauses)], []) if self.word(name) in (
+                "all",
+                "any",
+                "sum",
+            ):
+                return self.binder(str(self.word(name)), body, clauses, read)
+            case ast.Call(ast.Name() as name, arguments, []):
+                return self.call(name, [read(argument) for argument in arguments])
+            case ast.Tuple([first, *_]) | ast.List([first, *_]):
+                problem = "a comma stands outside a function: use a point for decimals, and 'and' between statements"
+                raise self.fault((first.end_lineno or 0) + 1, problem)
+        raise self.fault(node.lineno, "this is not something that a formula may hold")
+
+    def atom(self, node: ast.Name) -> Term:
+        token = self.token(node.lineno)
+        name = token.text
+        if token.kind == "number":
+            return number(exact(name, "a number"))
+        if name in self.bound:
+            return self.bound[name]
+        if self.scope is None and name in ("True", "False", "inf", "oo", "nan"):
+            raise self.fault(node.lineno, f"{name} is not a real number or a variable")
+        if self.scope is None:
+            return variable(name, INT if name in self.integers else REAL)
+        if name in ("True", "False"):
+            return TRUE if name == "True" else FALSE
+        if name not in self.scope:
+            raise self.fault(node.lineno, f"{quoted(name)} is not declared")
+        meaning = self.scope[name]
+        return meaning if isinstance(meaning, Term) else meaning()
+
+    def call(self, node: ast.Name, arguments: list[Term]) -> Term:
+        name = self.token(node.lineno).text
+        if self.scope is not None and isinstance(meaning := self.scope.get(name), Symbol | Lambda):
+            return meaning(*arguments)
+        if self.scope is not None and name in _PROBABILISTIC:
+            return Term(_PROBABILISTIC[name], *arguments)
+        if name.lower() in ("max", "min") and len(arguments) > 1:
+            if len(arguments) > MAX_DEPTH:
+                raise self.fault(node.lineno, f"{name} is past the limit of {MAX_DEPTH} arguments")
+            return reduce(partial(Term, name.lower()), arguments)
+        if function := _FUNCTIONS.get((name.lower(), len(arguments))):
+            return function(*arguments)
+        known = "exp, log, sqrt, abs, floor and ceil take one argument, min and max several"
+        problem = f"{quoted(name)} is not a function of {len(arguments)} ({known}; a product needs '*')"
+        raise self.fault(node.lineno, problem)
+
+    def binder(
+        self, kind: str, body: ast.expr, clauses: list[ast.comprehension], read: Callable[[ast.expr], Term]
+    ) -> Term:
+        if not clauses:
+            return read(body)
+        clause, outer = clauses[0], self.bound
+        name = self.word(clause.target)
+        if name is None or self.token(clause.target.lineno).kind != "name" or len(outer) > MAX_TOWER * 2:
+            raise self.fault(clause.target.lineno, f"'for' takes one name, and nests {MAX_TOWER * 2} deep at most")
+        start, stop = self.limits(clause.iter, read)
+        # The variable must differ from each one that an abbreviation in the body may bring in.
+        others = [*outer.values(), *_terms_in(self.scope), *(x for x in (start, stop) if x is not None)]
+        index = fresh(name, REAL if self.word(clause.iter) == "reals" else INT, others)
+        self.bound = {**outer, name: index}
+        condition = all_of(*map(read, clause.ifs))
+        inside = self.binder(kind, body, clauses[1:], read)
+        self.bound = outer
+        if kind != "sum":
+            guarded = implies(condition, inside) if kind == "all" else all_of(condition, inside)
+            return quantified(index, within(index, start, stop), guarded, universal=kind == "all")
+        if start is None or stop is None:
+            raise self.fault(clause.iter.lineno, "a sum needs a finite range")
+        return summed(index, start, stop, Term("if", condition, inside, number(0)) if clause.ifs else inside)
+
+    def limits(self, domain: ast.expr, read: Callable[[ast.expr], Term]) -> tuple[Term | None, Term | None]:
+        if self.word(domain) in ("integers", "reals"):
+            return None, None
+        match domain:
+            case ast.Call(name, [stop], []) if self.word(name) == "range":
+                return number(0), None if self.word(stop) == "oo" else read(stop)
+            case ast.Call(name, [start, stop], []) if self.word(name) == "range":
+                unlimited = (
+                    isinstance(start, ast.UnaryOp)
+                    and isinstance(start.op, ast.USub)
+                    and self.word(start.operand) == "oo"
+                )
+                return None if unlimited else read(start), None if self.word(stop) == "oo" else read(stop)
+        raise self.fault(domain.lineno, "a variable runs over range(stop), range(start, stop), integers or reals")
+
+
+def _terms_in(scope: Scope | None) -> list[Term]:
+    meanings = (scope or {}).values()
+    return [x.body if isinstance(x, Lambda) else x for x in meanings if not isinstance(x, Symbol)]
+
+
+def _tower_height(term: Term) -> int:
+    if term.op == "neg":
+        return _tower_height(term.args[0])
+    return 1 + _tower_height(term.args[-1]) if term.op in ("pow", "exp") else 0
