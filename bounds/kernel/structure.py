@@ -1,0 +1,81 @@
+"""A term is known at t, or bounded, if its parts are. This is how a random count is told from a fixed one."""
+
+from collections.abc import Callable
+
+from bounds.kernel.theorem import Theorem, _derive
+from bounds.terms.binding import forall, fresh, opened, within
+from bounds.terms.term import BINDERS, BOOL, INT, TRUE, Term, all_of, conjuncts, implies, indicator
+
+KNOWN, BOUNDED = "known-by-parts", "bounded-by-parts"
+_KEEP_BOUNDED = {"add", "sub", "mul", "neg", "abs", "max", "min", "if", "exp", "floor", "ceil"}
+
+
+def known_by_parts(term: Term, time: Term) -> Theorem:
+    """⊢ (each random symbol in the term is known at the time) → known(term, time)."""
+    claim = Term("known", time, term)
+
+    def conditions(node: Term) -> Term:
+        if not node.random:
+            return TRUE
+        if node.op == "symbol" and node.value.random:
+            return _joined(*map(conditions, node.args), at_any_index(node))
+        if node.op == "conditional" and not node.args[0].random:
+            return node.args[0] <= time
+        if node.op in BINDERS:
+            return _joined(*map(conditions, node.args[:-1]), _throughout(node, conditions, time))
+        if node.op in ("conditional", "known"):
+            return Term("known", time, indicator(node) if node.sort is BOOL else node)
+        return _joined(*map(conditions, node.args))
+
+    def at_any_index(node: Term) -> Term:
+        """X(i) at a random i is known if i is, and X is at each fixed index."""
+        for position, arg in enumerate(node.args):
+            if arg.random:
+                index = fresh("i", INT, [node, time])
+                return forall(
+                    index, at_any_index(node.with_args(*node.args[:position], index, *node.args[position + 1 :]))
+                )
+        return Term("known", time, indicator(node) if node.sort is BOOL else node)
+
+    return _derive(KNOWN, conditions(term) >> claim, trusted=True)
+
+
+def bounded_by_parts(term: Term) -> Theorem:
+    """⊢ (each part that cannot be taken apart is bounded) → bounded(term)."""
+
+    def conditions(node: Term) -> Term:
+        op, args = node.op, node.args
+        if not node.random or node.sort is BOOL:
+            return TRUE
+        if op in _KEEP_BOUNDED:
+            return _joined(*map(conditions, args))
+        if op == "div" and not args[1].random:
+            return conditions(args[0])
+        if op == "pow" and args[1].op == "number" and args[1].sort is INT and args[1].value >= 0:
+            return conditions(args[0])
+        if op == "conditional" and not args[0].random:
+            return conditions(args[1])
+        if op == "sum" and not args[0].random and not args[1].random:
+            return _throughout(node, conditions)
+        return Term("bounded", node)
+
+    claim = Term("bounded", term)
+    return _derive(BOUNDED, conditions(term) >> claim, trusted=True)
+
+
+def _joined(*conditions: Term) -> Term:
+    return all_of(*(part for condition in conditions for part in conjuncts(condition)))
+
+
+def _throughout(binder: Term, conditions: Callable[[Term], Term], *avoiding: Term) -> Term:
+    """The body's conditions at each index that can matter: a fixed limit or guard rules the others out."""
+    index, body = opened(binder, *avoiding)
+    guard = TRUE
+    if binder.op == "sum":
+        guard = within(index, *(None if limit.random else limit for limit in binder.args[:2]))
+    elif body.op == "implies" and not body.args[0].random:
+        guard, body = body.args
+    elif body.op == "not" and body.args[0].op == "and":
+        guard = all_of(*(part for part in body.args[0].args if not part.random))
+    inside = implies(guard, conditions(body))
+    return TRUE if inside is TRUE else forall(index, inside)
