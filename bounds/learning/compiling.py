@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar, cast
 
 import numba
 
@@ -11,7 +11,7 @@ Result = TypeVar("Result")
 
 
 def compiled(loop: Callable[Parameters, Result]) -> Callable[Parameters, Result]:
-    dispatcher = numba.njit(loop, nogil=True, error_model="numpy")
+    dispatcher: Any = numba.njit(loop, nogil=True, error_model="numpy")
     with suppress(RuntimeError):  # With no writable folder, it is compiled on each run.
         dispatcher.enable_caching()
-    return dispatcher
+    return cast("Callable[Parameters, Result]", dispatcher)

@@ -8,6 +8,7 @@ from bounds.terms.numbers import Number, brief, exact, whole
 SMALLEST, LARGEST = Fraction(1, 10**100), Fraction(10**100)
 LEAST_GAMMA = Fraction(1, 10**12)
 MOST_GAMMA = 1 - LEAST_GAMMA
+LEAST_ALPHA = Fraction(1, 10**260)
 MAX_COUNT = 10**100
 
 
@@ -35,8 +36,8 @@ def failure_chance(value: Number) -> Fraction:
 
 def step_size(value: Number) -> Fraction:
     alpha = exact(value, "alpha")
-    if not 0 < alpha <= 1:
-        raise InputError(f"alpha = {brief(alpha)} must be above 0 and at most 1")
+    if not LEAST_ALPHA <= alpha <= 1:
+        raise InputError(f"alpha = {brief(alpha)} must be positive, from 1e-260 to 1")
     return alpha
 
 

@@ -132,9 +132,7 @@ def evaluate_policy(
     found = solve(process.following(policy), gamma, epsilon, rescale)
     values = np.append(found.values, [0.0] * process.has_end)
     q_values = _frozen(back_up(process, Discount.of(gamma), values).q.T[: len(found.values)])
-    return Evaluation(
-        found.values, found.error, q_values, found.iterations, found.rescaled, gamma, epsilon, process
-    )
+    return Evaluation(found.values, found.error, q_values, found.iterations, found.rescaled, gamma, epsilon, process)
 
 
 def _certified(

@@ -1,4 +1,4 @@
-"""Finite Markov decision processes: the toolbox arrays, checked, with a record of what rounding did to them."""
+"""Finite Markov decision processes: the toolbox arrays, checked, with a record of their rounding."""
 
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bounds.terms.errors import InputError
+from bounds.terms.numbers import whole
 
 Floats: TypeAlias = NDArray[np.float64]
 Indices: TypeAlias = NDArray[np.intp]
@@ -22,7 +23,7 @@ DOUBLE_TOLERANCE, SINGLE_TOLERANCE, RESCALE_TOLERANCE = 1e-8, 2e-6, 1e-2
 
 @dataclass(frozen=True, eq=False)
 class Process:
-    """An MDP. Row `a * states + s` of `rows` is the law of the next state, and `rewards[a, s]` the mean reward.
+    """An MDP. Row `a * states + s` of `rows` is the next state's law, and `rewards[a, s]` the reward.
 
     The model meant is the one whose rows are divided by their sums. The other fields are upper bounds.
     """
@@ -53,7 +54,7 @@ class Process:
         return np.asarray(self.rows @ wide)
 
     def with_tight_defect(self, enough: float = 0.0) -> "Process":
-        """The same process, with its row sums measured more finely: to within `enough`, or as well as can be."""
+        """The same process, with its row sums measured to within `enough`, or as finely as can be."""
         rounding = self.width * WIDE_ROUNDOFF
         if is_dense(self.rows) and (terms := min(int(enough / ROUNDOFF / 2), 64, self.states)) >= 8:
             # Short sums in double precision first, which is several times quicker.
@@ -73,9 +74,7 @@ class Process:
         else:
             from scipy import sparse
 
-            rows = (
-                sparse.hstack([sparse.diags_array(column) for column in weights.T], format="csr") @ self.rows
-            )
+            rows = sparse.hstack([sparse.diags_array(column) for column in weights.T], format="csr") @ self.rows
         defect = self.with_tight_defect().defect
         given_defect = self.given_defect or defect
         mixing = 2 * (self.actions + 2) * ROUNDOFF
@@ -94,7 +93,13 @@ class Process:
         )
 
     def _weights(self, policy: Any) -> Floats:
-        table, states = _numbers(policy, "policy"), self.states - self.has_end
+        states = self.states - self.has_end
+        if isinstance(policy, str) and policy.strip().lower() == "uniform":
+            policy = np.full((states, self.actions), 1 / self.actions)
+        elif isinstance(policy, str):
+            listed = enumerate(policy.strip("[]() ").replace(",", " ").split())
+            policy = [whole(action, f"policy[{state}]", 0, self.actions - 1) for state, action in listed]
+        table = _numbers(policy, "policy")
         weights = np.zeros((self.states, self.actions))
         weights[states:, 0] = 1
         if table.shape == (states,):
@@ -131,7 +136,7 @@ def is_dense(matrix: Matrix) -> bool:
 
 
 def from_arrays(P: Any, R: Any, *, rescale: bool = False) -> Process:
-    """Check `P` (actions × states × states, dense or a sparse matrix for each action) and `R`."""
+    """Check `P` (actions × states × states, or a sparse matrix for each action) and `R`."""
     rows = _stacked(P, "P")
     states, width = rows.shape[1], _width(rows)
     entries = rows if is_dense(rows) else rows.data
@@ -202,9 +207,7 @@ def _mean_rewards(R: Any, rows: Matrix, relative_error: float) -> tuple[Floats, 
             return (np.array(R.T, order="C") if R.ndim == 2 else np.tile(R, (actions, 1))), 0.0
     each = _stacked(R, "R")
     if each.shape != rows.shape:
-        raise InputError(
-            f"R must have P's shape, {(actions, states, states)}, to give each transition a reward"
-        )
+        raise InputError(f"R must have P's shape, {(actions, states, states)}, to give each transition a reward")
     if not (valid := np.abs(each if is_dense(each) else each.data) <= MAX_REWARD).all():
         raise _bad_transition("R", each, valid, rule)
     earned = rows * each
@@ -222,9 +225,7 @@ def _stacked(blocks: Any, name: str) -> Matrix:
     if array.ndim != 3 or array.shape[1] != array.shape[2] or not array.size:
         swapped = array.ndim == 3 and array.size and array.shape[0] == array.shape[2]
         hint = "; if it is states × actions × states, swap its first two axes" if swapped else ""
-        raise InputError(
-            f"{name} has shape {array.shape}, and must be actions × states × states, none 0{hint}"
-        )
+        raise InputError(f"{name} has shape {array.shape}, and must be actions × states × states, none 0{hint}")
     return np.ascontiguousarray(array).reshape(-1, array.shape[2])
 
 
@@ -253,9 +254,7 @@ def _is_sparse(value: Any) -> bool:
 
 
 def _has_sparse_blocks(value: Any) -> bool:
-    listed = isinstance(value, list | tuple) or (
-        is_dense(value) and value.dtype == object and value.ndim == 1
-    )
+    listed = isinstance(value, list | tuple) or (is_dense(value) and value.dtype == object and value.ndim == 1)
     return listed and any(map(_is_sparse, value))
 
 
@@ -293,6 +292,4 @@ def _bad_transition(name: str, rows: Matrix, valid: NDArray[np.bool_], rule: str
         row = int(np.searchsorted(rows.indptr, first, side="right")) - 1
         column, value = rows.indices[first], rows.data[first]
     action, state = divmod(row, states)
-    return InputError(
-        f"{name}[{action}, {state}, {column}] = {value} (action {action}, state {state}) must be {rule}"
-    )
+    return InputError(f"{name}[{action}, {state}, {column}] = {value} (action {action}, state {state}) must be {rule}")

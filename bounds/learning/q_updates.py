@@ -1,4 +1,4 @@
-"""Q-learning's loops. Each starts from the least possible return, which is Q₀ = 0 once rewards are shifted."""
+"""The compiled loops of Q-learning, and of averages."""
 
 from typing import Any, NamedTuple
 
@@ -32,7 +32,7 @@ class Environment(NamedTuple):
         return cls(starts, targets, thresholds, rewards, gamma, process.states - process.has_end)
 
     def first_q(self) -> Floats:
-        """Actions × states."""
+        """Actions × states: the least possible return, which is 0 once the rewards are shifted."""
         q = np.full(self.rewards.shape, self.rewards.min() / (1 - self.gamma))
         q[:, self.live :] = 0
         return q
@@ -107,3 +107,12 @@ def along_trajectories(
         q[action, state] = _moved(q[action, state], target, alpha)
         state = after
     return state
+
+
+@compiled
+def coin_averages(estimates: Floats, alpha: float, done: int, until: int, generator: Any) -> None:
+    """Averages of rewards that are 0 or 1, evenly, with the step α, or with 1/k if α is 0."""
+    for count in range(done + 1, until + 1):
+        step = alpha or 1 / count
+        for run in range(len(estimates)):
+            estimates[run] = _moved(estimates[run], 1.0 * (generator.random() < 0.5), step)

@@ -28,9 +28,7 @@ class Search:
         self.rounds = 0
         self._policy: Indices | None = None
         self._slow: SlowChains | None = None
-        self._rate = 1 / math.sqrt(
-            process.width + 1
-        )  # The span's fall in a step: at first, a random chain's.
+        self._rate = 1 / math.sqrt(process.width + 1)  # The span's fall in a step: at first, a random chain's.
         self._plain_steps = 0
 
     def candidates(self, span: float) -> Iterator[Backup]:

@@ -50,9 +50,7 @@ class SlowChains:
         self._just_swept = self._factorise = False
         self._last_span = 0.0
 
-    def improved(
-        self, backup: Backup, target: float, greedy: Callable[[Backup], tuple[Indices, int]]
-    ) -> Floats:
+    def improved(self, backup: Backup, target: float, greedy: Callable[[Backup], tuple[Indices, int]]) -> Floats:
         progress, self._last_span = self._last_span / backup.span, backup.span
         # What gains fast goes on. Sweeps and solves otherwise take turns.
         if self._just_swept:

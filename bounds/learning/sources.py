@@ -59,9 +59,7 @@ def _read_array(archive: zipfile.ZipFile, name: str, path: Path) -> Any:
     npy = np.lib.format
     with archive.open(f"{name}.npy") as member:
         # The header comes first, so that a pickle or an enormous array is refused unread.
-        read_header = (
-            npy.read_array_header_1_0 if npy.read_magic(member) == (1, 0) else npy.read_array_header_2_0
-        )
+        read_header = npy.read_array_header_1_0 if npy.read_magic(member) == (1, 0) else npy.read_array_header_2_0
         shape, _, dtype = read_header(member)
         if dtype.hasobject:
             raise InputError(
@@ -77,13 +75,10 @@ def _from_environment(gym: Any, rescale: bool) -> Process:
     """A toy-text environment's table. A terminal transition pays its reward, then enters a state worth 0."""
     from scipy import sparse
 
-    table = (
-        getattr((_make(gym) if isinstance(gym, str) else gym).unwrapped, "P", None) if _is_gym(gym) else None
-    )
+    table = getattr((_make(gym) if isinstance(gym, str) else gym).unwrapped, "P", None) if _is_gym(gym) else None
     if not table:
         raise InputError(
-            f"environment {quoted(gym)} has no transition table P: "
-            "use a toy-text one that has, such as FrozenLake-v1"
+            f"environment {quoted(gym)} has no transition table P: use a toy-text one that has, such as FrozenLake-v1"
         )
     end = len(table)
     blocks, rewards, largest, most = [], [], 0.0, 1

@@ -17,6 +17,7 @@ from bounds.learning.updates import moved
 from bounds.terms.errors import InputError
 from bounds.terms.numbers import Number, brief, whole
 
+WORD = 62
 ACTIONS = (0, 1)
 SPECIFICITY = 0.5  # Of a rule made to cover an input.
 LEARNING_RATE = 0.2
@@ -39,7 +40,7 @@ def matches(mask: Any, pattern: Any, inputs: Any) -> Any:
 def fresh_rules(
     generator: np.random.Generator, shape: tuple[int, ...], bits: int, specificity: float, actions: int
 ) -> tuple[Any, Any, Any]:
-    """Independent random rules over at most 62 bits, as arrays of masks, patterns and actions."""
+    """Independent random rules over at most `WORD` bits, as arrays of masks, patterns and actions."""
     masks = np.zeros(shape, dtype=np.int64)
     for bit in range(bits):
         masks |= (generator.random(shape) < specificity).astype(np.int64) << bit
@@ -208,7 +209,7 @@ def xcs(
     steps: Number | None = None,
     seed: Number = 0,
     genetic: bool = True,
-    on_progress: Callable[[int, int], None] = lambda done, total: None,
+    progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Training:
     """Train XCS on random inputs of the multiplexer, for `steps` trials or else until every answer is right."""
     bits, seed = whole(bits, "bits", 1, 10**6), random_seed(seed)
@@ -230,7 +231,7 @@ def xcs(
             given, action = system.random.getrandbits(bits), system.random.choice(ACTIONS)
             system.learn(given, action, float(action == multiplexer(given, bits)))
         curve.append((system.time, accuracy(sample)))
-        on_progress(system.time, limit)
+        progress(system.time, limit)
         if steps is None and curve[-1][1] == 1 and system.time >= next_full_test:
             if accuracy(every) == 1:
                 break

@@ -67,9 +67,7 @@ def grid(side):
     """A slippery grid with a few rewarding cells."""
     row, column = np.divmod(np.arange(side**2), side)
     steps = [(0, 1), (1, 0), (0, -1), (-1, 0)]
-    near = np.stack(
-        [np.clip(row + i, 0, side - 1) * side + np.clip(column + j, 0, side - 1) for i, j in steps]
-    )
+    near = np.stack([np.clip(row + i, 0, side - 1) * side + np.clip(column + j, 0, side - 1) for i, j in steps])
     P = [moves(near[[a, a - 1, a - 3]].T, [0.8, 0.1, 0.1]) for a in range(4)]
     R = np.zeros((side**2, 4))
     R[rng.integers(side**2, size=3)] = 1

@@ -22,7 +22,7 @@ def random_model(seed, states, actions, branches=None):
     rng = np.random.default_rng(seed)
     P = rng.random((actions, states, states))
     if branches:
-        P *= P >= np.sort(P)[..., [-min(branches, states)]]
+        P *= np.sort(P)[..., [-min(branches, states)]] <= P
     return P / P.sum(axis=2, keepdims=True), rng.normal(size=(states, actions))
 
 
@@ -44,10 +44,7 @@ class Exact:
         weights = [[rational(float(w)) for w in row] for row in weights]
         weights = [[w / sum(row) for w in row] for row in weights]
         system = [
-            [
-                int(s == t) - self.gamma * sum(weights[s][a] * self.P[a][s][t] for a in self.actions)
-                for t in self.states
-            ]
+            [int(s == t) - self.gamma * sum(weights[s][a] * self.P[a][s][t] for a in self.actions) for t in self.states]
             for s in self.states
         ]
         earned = [[sum(weights[s][a] * self.R[s][a] for a in self.actions)] for s in self.states]
@@ -116,9 +113,7 @@ def test_agrees_with_a_linear_program(states, branches, gamma):
     shift=st.sampled_from([0, -1000]),
     noise=st.sampled_from([0, 1e-15, 1e-10]),
 )
-def test_every_error_is_a_guarantee_down_to_the_finest_epsilon(
-    seed, states, branches, gamma, scale, shift, noise
-):
+def test_every_error_is_a_guarantee_down_to_the_finest_epsilon(seed, states, branches, gamma, scale, shift, noise):
     P, R = random_model(seed, states, 2, branches)
     P, R = P * (1 + noise), (R + shift) * scale
     models = [Exact(P, R, gamma, rescaled) for rescaled in (True, False)]
@@ -148,9 +143,7 @@ def test_policy_evaluation_is_within_its_error(seed, as_sparse, epsilon):
 
 
 def test_always_cutting_the_forest_earns_one_reward():
-    assert evaluate_policy(**FOREST, policy=[1, 1, 1], gamma=0.9, epsilon=1e-9).values == pytest.approx(
-        [0, 1, 2]
-    )
+    assert evaluate_policy(**FOREST, policy=[1, 1, 1], gamma=0.9, epsilon=1e-9).values == pytest.approx([0, 1, 2])
 
 
 def test_the_two_slips_of_the_notes():
@@ -167,9 +160,7 @@ def walk(states, steps, jitter=0.0):
     """Each action mostly takes its own step along the states, and sometimes another's."""
     every = np.arange(states)
     shifts = [
-        sparse.csr_array(
-            (np.ones(states), (every, np.clip(every + step, 0, states - 1))), shape=(states, states)
-        )
+        sparse.csr_array((np.ones(states), (every, np.clip(every + step, 0, states - 1))), shape=(states, states))
         for step in steps
     ]
     return [(1 - jitter) * shift + jitter / len(steps) * sum(shifts) if jitter else shift for shift in shifts]
@@ -211,9 +202,7 @@ def test_slowly_mixing_chains(build):
 def test_wide_rows_near_gamma_one():
     P, R = random_model(0, 333, 1)
     solution = mdp(P=P, R=R + 1, gamma=0.9999, epsilon=1e-6)
-    assert solution.values == pytest.approx(
-        np.linalg.solve(np.eye(333) - 0.9999 * P[0], R[:, 0] + 1), abs=1e-6
-    )
+    assert solution.values == pytest.approx(np.linalg.solve(np.eye(333) - 0.9999 * P[0], R[:, 0] + 1), abs=1e-6)
     assert not solution.rescaled
 
 

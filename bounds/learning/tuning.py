@@ -1,0 +1,211 @@
+"""The best constant step for a result of the form "the error is at most …, except with probability …".
+
+The search is untrusted, and runs on the statement's own expressions. Its answer is rounded to short decimals, and
+returned only once the rigorous evaluator confirms it.
+"""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+import sympy
+from flint import arb, ctx, fmpq
+
+from bounds.learning.parameters import MAX_COUNT, failure_chance, positive, step_size
+from bounds.results.result import Result
+from bounds.terms.errors import InputError
+from bounds.terms.evaluation import Point
+from bounds.terms.numbers import Number, brief, whole, written
+
+DIGITS = 4
+_GOLDEN = (math.sqrt(5) - 1) / 2
+_MOST_STEPS = 10**300
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tuning:
+    """With the step `alpha`, at each k ≥ K the error is at most `epsilon`, except with probability `delta`.
+
+    `eta` is the statement's allowance for noise. If `alpha` has no such K, then K is None and `reason` says why.
+    """
+
+    epsilon: Fraction
+    delta: Fraction
+    alpha: Fraction
+    K: int | None
+    eta: Fraction | None
+    reason: str | None = None
+
+
+def tune(
+    result: Result,
+    time: str,
+    given: Mapping[str, Fraction | int],
+    *,
+    epsilon: Number | None,
+    delta: Number,
+    alpha: Number | None,
+    steps: Number | None,
+) -> Tuning:
+    """The least K for an error, or the least error for a number of steps; for `alpha`, or for the best one.
+
+    The result defines `error` and `failure` from `alpha`, `eta`, the symbol named `time`, and those `given`.
+    """
+    if (epsilon is None) == (steps is None):
+        raise InputError("give either epsilon, to get the steps needed, or steps, to get the error guaranteed")
+    delta = failure_chance(delta)
+    step = None if alpha is None else step_size(alpha)
+    wanted = None if epsilon is None else positive(epsilon, "epsilon")
+    count = 0 if steps is None else whole(steps, "steps", 1, MAX_COUNT)
+    # Telling K from K + 1 takes twice K's bits, and K grows with powers of these sizes.
+    sizes = [*given.values(), wanted or 1, step or 1, count or 1, (1 - given.get("gamma", 0)) ** 2]
+    with ctx.workprec(200 + 6 * math.ceil(sum(abs(_log2(size)) for size in sizes))):
+        search = _Search(result, time, given, delta)
+        return search.least_error(count, step) if wanted is None else search.least_steps(wanted, step)
+
+
+class _Search:
+    def __init__(self, result: Result, time: str, given: Mapping[str, Fraction | int], delta: Fraction) -> None:
+        self.result, self.delta = result, delta
+        self._names, self._given = ["alpha", time, "eta", *given], list(given.values())
+        self._constants, self._delta = list(map(_ball, self._given)), _ball(delta)
+        self._error, self._failure = (_function(result, name, *self._names) for name in ("error", "failure"))
+
+    def error(self, alpha: Any, steps: Any, eta: Any) -> Any:
+        return self._error(alpha, steps, eta, *self._constants).mid()
+
+    def failure(self, alpha: Any, steps: Any, eta: Any) -> Any:
+        return self._failure(alpha, steps, eta, *self._constants).mid()
+
+    def allowance(self, alpha: Any, steps: int, epsilon: Any) -> Any:
+        """The η that makes the error ε. The error is linear in η."""
+        start = self.error(alpha, steps, arb(0))
+        return ((epsilon - start) / (self.error(alpha, steps, arb(1)) - start)).mid()
+
+    def risk(self, alpha: Any, steps: int, epsilon: Any) -> Any:
+        """The probability of an error above ε. Where there is no bound, a huge number that leads toward one."""
+        eta = self.allowance(alpha, steps, epsilon)
+        return self.failure(alpha, steps, eta) if eta > 0 else (arb(10) ** 500 / (alpha * (steps + 1))).mid()
+
+    def least_steps(self, epsilon: Fraction, alpha: Fraction | None) -> Tuning:
+        if alpha is not None and (found := self._with_step(epsilon, alpha)):
+            return found
+        wanted = _ball(epsilon)
+
+        def best_step(steps: int) -> Any:
+            return _least_at(lambda step: self.risk(step, steps, wanted), steps)
+
+        near = best_step(first_count(lambda K: self.risk(best_step(K), K, wanted) <= self._delta, 10**5))
+        options = [self._with_step(epsilon, _short(near, DIGITS, up=up)) for up in (False, True)]
+        best = min(filter(None, options), key=lambda option: option.K or 0)
+        if alpha is None:
+            return best
+        largest = written(self._largest_step(epsilon, best.alpha, alpha))
+        reason = f"alpha = {brief(alpha)} is too noisy for this accuracy; use {largest} or less"
+        return Tuning(epsilon=epsilon, delta=self.delta, alpha=alpha, K=None, eta=None, reason=reason)
+
+    def _with_step(self, epsilon: Fraction, alpha: Fraction) -> Tuning | None:
+        step, wanted = _ball(alpha), _ball(epsilon)
+        settled = self.allowance(step, _MOST_STEPS, wanted) / 2
+
+        def reached(steps: int) -> bool:
+            """The risk falls as η grows with K. Once η has settled, a union bound over K makes it rise."""
+            risk = self.risk(step, steps, wanted)
+            rising = self.allowance(step, steps, wanted) > settled and self.risk(step, steps + 1, wanted) >= risk
+            return bool(risk <= self._delta or rising)
+
+        least = first_count(reached)
+        # The search cannot tell a tie, so the step after it is tried too.
+        return next(filter(None, (self._certified(epsilon, alpha, K) for K in (0, least, least + 1))), None)
+
+    def _certified(self, epsilon: Fraction, alpha: Fraction, steps: int) -> Tuning | None:
+        """The guarantee at this K, with η as short a decimal as the statement confirms."""
+        step, wanted = _ball(alpha), _ball(epsilon)
+        if not self.risk(step, steps, wanted) <= self._delta:
+            return None
+        digits = DIGITS
+        while digits < ctx.prec:
+            eta = _short(self.allowance(step, steps, wanted), digits)
+            point = self._confirmed(alpha, steps, eta)
+            if point and point.holds(self.result.terms["error"] <= epsilon):
+                return Tuning(epsilon=epsilon, delta=self.delta, alpha=alpha, K=steps, eta=eta)
+            digits += 1 + digits // 4
+        return None
+
+    def _largest_step(self, epsilon: Fraction, covered: Fraction, too_large: Fraction) -> Fraction:
+        while covered < (middle := _short((_ball(covered) * _ball(too_large)).sqrt(), DIGITS)):
+            covered, too_large = (middle, too_large) if self._with_step(epsilon, middle) else (covered, middle)
+        return covered
+
+    def least_error(self, steps: int, alpha: Fraction | None) -> Tuning:
+        def noise(step: Any) -> Any:
+            """The least η that fails rarely enough. The logarithm of the failure is linear in η²."""
+            start = self.failure(step, steps, arb(0)).log()
+            return ((self._delta.log() - start) / (self.failure(step, steps, arb(1)).log() - start)).sqrt()
+
+        alpha = alpha or _short(_least_at(lambda step: self.error(step, steps, noise(step)), steps), DIGITS)
+        eta = _short(noise(_ball(alpha)), DIGITS + 2, up=True)
+        if (point := self._confirmed(alpha, steps, eta)) is None:
+            raise ArithmeticError("the statement does not confirm the allowance that the search found")
+        epsilon = point.rounded(self.result.terms["error"], DIGITS, up=True)
+        return Tuning(epsilon=epsilon, delta=self.delta, alpha=alpha, K=steps, eta=eta)
+
+    def _confirmed(self, alpha: Fraction, steps: int, eta: Fraction) -> Point | None:
+        """The point of this choice, if it meets the preconditions and fails rarely enough."""
+        values = dict(zip(self._names, [alpha, steps, eta, *self._given], strict=True))
+        point = Point(values)
+        met = self.result.unmet(values, point) is None
+        return point if met and point.holds(self.result.terms["failure"] <= self.delta) else None
+
+
+@cache
+def _function(result: Result, defined: str, *parameters: str) -> Any:
+    """A formula on balls, which serve as floats here: α may be so small that 1 − α is 1 in double precision."""
+    formula = result[defined]
+    symbols = {symbol.name: symbol for symbol in formula.free_symbols}
+    arguments = [symbols.get(name, sympy.Symbol(name)) for name in parameters]
+    return sympy.lambdify(arguments, formula, [{"exp": arb.exp}], docstring_limit=0)
+
+
+def first_count(reached: Callable[[int], bool], resolution: int = _MOST_STEPS) -> int:
+    """The least positive count with a property that lasts: exactly, or to one part in `resolution`."""
+    low, high = 0, 1
+    while not reached(high):
+        if high > _MOST_STEPS:
+            raise InputError("the answer is past the limit of 1e300 steps: ask for less accuracy, or a larger alpha")
+        low, high = high, high * max(2, min(high, 2**16))
+    while high - low > 1 + low // resolution:
+        middle = max(math.isqrt(low * high), low + 1) if high > 4 * low else (low + high) // 2
+        low, high = (low, middle) if reached(middle) else (middle, high)
+    return high
+
+
+def _least_at(cost: Callable[[Any], Any], steps: int) -> Any:
+    """The step of least cost, by golden section on its logarithm. Far below 1/K, a step does nothing."""
+    low, high = -math.log(steps) - 5, 0.0
+    inner = high - _GOLDEN * (high - low)
+    least = cost(arb(inner).exp())
+    while abs(high - low) > 1e-5:
+        trial = low + _GOLDEN * (high - low)
+        if (value := cost(arb(trial).exp())) < least:
+            low, inner, least = inner, trial, value
+        else:
+            low, high = trial, low
+    return arb(inner).exp()
+
+
+def _ball(number: Fraction | int) -> Any:
+    return arb(fmpq(number.numerator, number.denominator)).mid()
+
+
+def _short(ball: Any, digits: int, *, up: bool = False) -> Fraction:
+    rounding = Context(prec=digits, rounding=ROUND_CEILING if up else ROUND_FLOOR)
+    return Fraction(rounding.create_decimal(ball.mid().str(digits + 20, radius=False)))
+
+
+def _log2(number: Fraction | int) -> float:
+    return math.log2(number.numerator) - math.log2(number.denominator)
