@@ -60,11 +60,14 @@ class Search:
         process, steps = self.process, self._steps(backup.span, target)
         if self._slow is None and self.rounds < _SHORTLISTS:
             # Making a shortlist costs several steps' work, and so does solving a small model outright.
-            if process.states <= SMALL and (steps <= 40 or not self.rounds):
-                return self._iterate_plainly(backup, steps if self.rounds else min(steps, 3))
-            if steps * (process.actions - 1) <= 18 and steps <= 40:
+            if process.states <= SMALL:
+                if not self.rounds:
+                    return self._iterate_plainly(backup, min(steps, 2))
+                if steps <= 40 and self.rounds < 4:
+                    return self._iterate_on_policy(backup, steps)
+            elif steps * max(process.actions - 1, 1) <= 18:
                 return self._iterate_plainly(backup, 1)
-            if process.states > SMALL and not is_banded(process.rows):
+            elif not is_banded(process.rows):
                 return self._iterate_on_shortlist(backup, target)
         self._slow = self._slow or self._turn_slow()
         return self._slow.improved(backup, target, self._greedy)
@@ -79,6 +82,16 @@ class Search:
         values, self._plain_steps = backup.best, steps
         for _ in range(steps - 1):
             values = np.maximum.reduce(rows.dot(gamma * values).reshape(rewards.shape) + rewards)
+        return values
+
+    def _iterate_on_policy(self, backup: Backup, steps: int) -> Floats:
+        """For a small model, where looking at the progress would cost more than a step."""
+        chosen, _ = self._greedy(backup)
+        rows, rewards = self.process.rows[chosen], self.process.rewards.take(chosen)
+        rows *= self.discount.gamma
+        values = backup.best
+        for _ in range(steps):
+            values = rows.dot(values) + rewards
         return values
 
     def _iterate_on_shortlist(self, backup: Backup, target: float) -> Floats:

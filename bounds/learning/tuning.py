@@ -149,9 +149,11 @@ class _Search:
 
         alpha = alpha or _short(_least_at(lambda step: self.error(step, steps, noise(step)), steps), DIGITS)
         eta = _short(noise(_ball(alpha)), DIGITS + 2, up=True)
-        if (point := self._confirmed(alpha, steps, eta)) is None:
-            raise ArithmeticError("the statement does not confirm the allowance that the search found")
-        epsilon = point.rounded(self.result.terms["error"], DIGITS, up=True)
+        # A shade more, since the start's share of the error may be too small for any precision to show.
+        epsilon = _short(self.error(_ball(alpha), steps, _ball(eta)) * (1 + 1e-15), DIGITS, up=True)
+        point = self._confirmed(alpha, steps, eta)
+        if not (point and point.holds(self.result.terms["error"] <= epsilon)):
+            raise ArithmeticError("the statement does not confirm what the search found")
         return Tuning(epsilon=epsilon, delta=self.delta, alpha=alpha, K=steps, eta=eta)
 
     def _confirmed(self, alpha: Fraction, steps: int, eta: Fraction) -> Point | None:

@@ -56,6 +56,14 @@ def test_the_error_for_given_steps_holds_forwards(steps, delta, gamma):
     assert steps >= q_learning(epsilon=found.epsilon, alpha=found.alpha, **problem).K
 
 
+def test_a_start_forgotten_beyond_any_precision():
+    found = average(
+        steps=377868, alpha=0.6572510689210822, delta=9.564720518540485e-70, max_reward=0.009796530247685493
+    )
+    assert found.eta < found.epsilon
+    assert_guarantee(found)
+
+
 def test_no_step_on_a_fine_grid_does_better():
     alpha = np.geomspace(1e-4, 0.5, 20_000)
     room = 0.1 - np.sqrt(alpha * math.log(2 / 0.05) / (2 * (2 - alpha)))
