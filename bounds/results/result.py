@@ -1,17 +1,27 @@
 """What a result is made of, and its evaluation for given parameters."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
 import sympy
 
 from bounds.terms.binding import substitute
-from bounds.terms.evaluation import Point, UndefinedError, Value
+from bounds.terms.errors import InputError, quoted
+from bounds.terms.evaluation import Point, UndecidedError, UndefinedError, Value
+from bounds.terms.numbers import Number, brief, exact, written
 from bounds.terms.parsing import parse_statement
 from bounds.terms.symbolic import from_sympy
-from bounds.terms.term import Symbol, Term, all_of
+from bounds.terms.term import INT, Symbol, Term, all_of, symbols_in
+from bounds.terms.tokens import canonical_name
+
+DEFAULTS = {"r": 2, "M": 1, "n0": 1}
+_GREEK = {"ε": "epsilon", "δ": "delta", "θ": "theta", "μ": "mu", "α": "alpha", "γ": "gamma", "η": "eta"}
+_DIGITS = 15
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,3 +121,89 @@ class Result:
                 except UndefinedError:
                     return condition
         return None
+
+    @cached_property
+    def parameters(self) -> dict[str, Symbol]:
+        """The symbols that the preconditions and the definitions depend on."""
+        return {symbol.name: symbol for symbol in symbols_in(*self.precondition_terms.values(), *self.terms.values())}
+
+    def require(self, values: Mapping[str, Value]) -> None:
+        """Refuse values that break a precondition, or a count that is not whole, naming the value and its range."""
+        for name, value in values.items():
+            if isinstance(value, Fraction) and value.denominator != 1 and self.parameters[name].sort is INT:
+                raise InputError(f"{name} = {brief(value)} must be a whole number{self._range(name, values)}")
+        if (broken := self.unmet(values)) is None:
+            return
+        name = str(broken.args[0])
+        if isinstance(culprit := values.get(name), int | Fraction):
+            raise InputError(f"{name} = {brief(culprit)} is out of range{self._range(name, values)}")
+        raise InputError(f"{self.name} needs {broken}")
+
+    def _range(self, name: str, values: Mapping[str, Value]) -> str:
+        """The preconditions on one parameter, with the value of each limit that is not a plain number."""
+        rules = []
+        for condition, term in self.precondition_terms.items():
+            if str(condition.args[0]) == name and all(symbol.name in values for symbol in term.free):
+                limit = condition.args[1]
+                rules.append(str(condition))
+                with suppress(UndefinedError, UndecidedError):
+                    if not limit.is_number:
+                        rules[-1] += f" = {brief(Point(values).rounded(self.term(limit), 6))}"
+        return f": it needs {' and '.join(rules)}" if rules else ""
+
+    def evaluate(self, name: Any = None, /, **given: Number | Sequence[Number]) -> int | Decimal:
+        """One definition, by default the horizon, at these parameters. r, M and n0 default to 2, 1 and 1.
+
+        An integer is exact. Anything else has 15 digits: a largest step is rounded down, and the rest up.
+
+        >>> from bounds.results.paper import lemma_3_1
+        >>> lemma_3_1.evaluate("K_1", N=30, delta=0.05)
+        1074
+        """
+        name = str(name or self.horizon or list(self.terms)[-1])
+        if name not in self.terms:
+            raise InputError(f"{self.name} defines {', '.join(self.terms)}, and not {quoted(name)}")
+        values = self._read(given)
+        if missing := self._missing(name, values):
+            raise InputError(f"{name} of {self.name} needs a value for {', '.join(missing)}")
+        return self._evaluated([name], values)[name]
+
+    def at(self, /, **given: Number | Sequence[Number]) -> dict[str, int | Decimal]:
+        """Each definition that these parameters determine, as `evaluate` gives it."""
+        values = self._read(given)
+        return self._evaluated([name for name in self.terms if not self._missing(name, values)], values)
+
+    def _read(self, given: Mapping[str, Any]) -> dict[str, Value]:
+        values: dict[str, Value] = {name: value for name, value in DEFAULTS.items() if name in self.parameters}
+        for typed, value in given.items():
+            name = _GREEK.get(canonical_name(typed), typed)
+            if name not in self.parameters:
+                raise InputError(f"{self.name} takes {', '.join(self.parameters)}, and not {quoted(typed)}")
+            if self.parameters[name].arity:
+                entries = value.split(",") if isinstance(value, str) else value
+                values[name] = [exact(entry, name) for entry in (entries if isinstance(entries, Iterable) else [value])]
+            else:
+                values[name] = exact(value, name)
+        return values
+
+    def _missing(self, name: str, values: Mapping[str, Value]) -> list[str]:
+        needed = [self.terms[name]]
+        if name == str(self.horizon) and self.step_limit is None:
+            # With no largest step to go with it, a horizon means nothing until its certificate is checked.
+            needed += [term for rule, term in self.precondition_terms.items() if rule.has(*self.definitions)]
+        return [symbol.name for symbol in symbols_in(*needed) if symbol.name not in (*values, "k")]
+
+    def _evaluated(self, names: Sequence[str], values: Mapping[str, Value]) -> dict[str, int | Decimal]:
+        point, answers = Point(values), dict[str, int | Decimal]()
+        try:
+            self.require(values)
+            for name in names:
+                term = self.terms[name]
+                if term.sort is INT:
+                    answers[name] = point.integer(term)
+                else:
+                    rounded = point.rounded(term, _DIGITS, up=name != str(self.step_limit))
+                    answers[name] = Decimal(written(rounded))
+        except (UndefinedError, UndecidedError) as error:
+            raise InputError(f"{self.name} cannot be evaluated here: {error}") from error
+        return answers

@@ -1,0 +1,228 @@
+"""The untrusted search for a certificate. Whatever it finds counts only once `certified` has checked it.
+
+It works in floats on a fixed number of points, so its cost does not grow with K or r.
+"""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from bounds.calculator.answers import CONTINUOUS, Algorithm, Step
+from bounds.calculator.floats import formulas, log_of
+from bounds.calculator.problem import Problem
+from bounds.calculator.rounding import power_of_ten, significant
+from bounds.calculator.scalar import least_passing, minimum
+from bounds.calculator.splits import Risk
+
+_LEAST_FLOAT_LEAD = Fraction(1, 10**30)
+_TINY, _HUGE = 1e-200, 1e140  # Scales: μ = 1, and a step so small that no smaller one changes the risk.
+_LONGEST_PHASE = 1e8  # CPursuit's T, in scales.
+_PRICE_OF_A_DIGIT = 5e-5  # A step one digit shorter may raise K by this share.
+_STEP_DIGITS = range(1, 7)
+_MOST_ROUNDS, _SETTLED = 8, 2e-4
+_FEW_STEPS = 10_000  # Below this, it matters that T is whole.
+
+Excess = Callable[[float, float], float]  # (scale, T) → ln(F/δ), with a margin for rounding.
+
+
+@dataclass(frozen=True)
+class Certificate:
+    step: Step
+    T: int
+    splits: tuple[Fraction, ...]
+
+
+class Search:
+    def __init__(self, problem: Problem, algorithm: Algorithm) -> None:
+        self.problem, self.continuous = problem, algorithm is CONTINUOUS
+        self.formulas = formulas(algorithm)
+        # A lead too small for floats is enlarged, and time shrunk by the square: the risk is then the same.
+        lead = problem.theta / problem.max_reward
+        self.stretch = max(Fraction(1), _LEAST_FLOAT_LEAD / lead) ** 2
+        self.risk = Risk(
+            float(max(lead, _LEAST_FLOAT_LEAD)), problem.actions, float(problem.initial_samples / self.stretch)
+        )
+        self.log_epsilon = log_of(problem.epsilon)
+        self.slack = 1e-11 * (100 - log_of(problem.delta))
+        self.log_allowed = log_of(problem.delta) - self.slack
+        self.guess = problem.actions * (1 - self.log_allowed) / self.risk.theta**2
+
+    def best(self) -> Certificate:
+        """The certificate of the least K, over all steps."""
+        if splits := self._splits_at_once():
+            return self._finished(Fraction(1) if self.continuous else 1, 0, splits)
+        scale, T, splits = self.relaxed()
+        _, step, whole_T, splits = min(self._candidates(scale, T, splits))
+        return self._finished(-step if self.continuous else step, whole_T, splits)
+
+    def for_step(self, step: Step) -> Certificate | None:
+        """The certificate of the least K at this step, which is the one of the least T."""
+        if splits := self._splits_at_once():
+            return self._finished(step, 0, splits)
+        scale = self._scale_of(step)
+        if (longest := self._longest_phase(scale)) < 1:
+            return None
+        T = least_passing(lambda T: self._least_excess(scale, T), self.guess, 1, longest, slack=self.slack, width=1e-7)
+        if T is None:
+            return None
+        whole_T = self._whole(T)
+        if whole_T > 1 and self._least_excess(scale, self._real(whole_T - 1)) <= 0:
+            whole_T -= 1
+        options = [self._splits_for(scale, time) for time in (T, self._real(whole_T))]
+        splits = min(options, key=lambda splits: self._excess(splits)(scale, self._real(whole_T)))
+        return self._finished(step, whole_T if self.continuous else min(whole_T, int(step) - 1), splits)
+
+    def limits(self) -> Iterator[Step]:
+        """The largest step that has a certificate, to four digits, then ever safer ones in case that just fails."""
+        scale = self._least(
+            lambda scale: self._least_excess(scale, self._longest_phase(scale)),
+            self.guess / self.problem.actions**2,
+            _TINY if self.continuous else 1,
+        )
+        for doubt in (0, 1e-4, 1e-3, 1e-2, 1e-1, 1):
+            yield self._short(self._step_of(scale * (1 + doubt)), 4, safe=True)
+
+    def relaxed(self) -> tuple[float, float, list[float]]:
+        """The best scale, T and splits if nothing had to be whole.
+
+        The best splits move with the step, so with fixed splits a step is stuck where it is. The tangent of ln F
+        at the best splits is also that of the least ln F, and following it gets past that.
+        """
+        ratio, T = self._best_ratio(self._excess([0.5]), self.guess, 0.3)
+        best: tuple[float, float, float, list[float]] = math.inf, 0, 0, []
+        for _ in range(_MOST_ROUNDS):
+            splits = self._splits_for(self._scale_at(ratio, T), T)
+            T = self._on_edge(self._excess(splits), ratio, T)
+            scale, earlier = self._scale_at(ratio, T), best[0]
+            best = min(best, (K := self._horizon(scale, T), scale, T, splits))
+            if abs(earlier - K) <= _SETTLED * K:
+                break
+            ratio, T = self._best_ratio(self._tangent(splits, scale, T), T, 1e-4)
+        return best[1:]
+
+    def _best_ratio(self, excess: Excess, T: float, width: float) -> tuple[float, float]:
+        """Walk the edge F = δ by the ratio of T to the scale: each ratio has one point on it. Also gives its T."""
+
+        def horizon(log_ratio: float) -> float:
+            nonlocal T
+            T = self._on_edge(excess, math.exp(log_ratio), T)
+            return self._horizon(self._scale_at(math.exp(log_ratio), T), T)
+
+        least = math.log(1e-4 * max(math.exp(self.log_epsilon), 1 / self.problem.actions))
+        return math.exp(minimum(horizon, least, 5 if self.continuous else 0, width)), T
+
+    def _on_edge(self, excess: Excess, ratio: float, guess: float) -> float:
+        return self._least(lambda T: excess(self._scale_at(ratio, T), T), guess, 1)
+
+    def _scale_at(self, ratio: float, T: float) -> float:
+        return T / ratio + (not self.continuous)  # DPursuit needs T < n_L.
+
+    def _tangent(self, splits: Sequence[float], scale: float, T: float) -> Excess:
+        log_risk, effort, actions = self.risk.with_splits(splits), self.formulas.effort, self.problem.actions
+        floor, surplus = effort(scale, T, actions)
+        here, nudge = log_risk(floor, surplus), 1e-5 / self.risk.theta**2
+        per_floor = (log_risk(floor + nudge, surplus) - here) / nudge
+        per_surplus = (log_risk(floor, surplus + nudge) - here) / nudge
+
+        def excess(scale: float, T: float) -> float:
+            new_floor, new_surplus = effort(scale, T, actions)
+            return here - self.log_allowed + per_floor * (new_floor - floor) + per_surplus * (new_surplus - surplus)
+
+        return excess
+
+    def _candidates(
+        self, scale: float, T: float, splits: list[float]
+    ) -> Iterator[tuple[float, Step, int, list[float]]]:
+        """Short steps and whole T near the relaxed best, each after its price. Of equals, the larger step is first."""
+        excess = self._excess(splits)
+        ideal = self._step_of(scale)
+        pairs: dict[tuple[Step, int], tuple[int, list[float]]] = {}
+        for digits in _STEP_DIGITS:
+            for step in {self._short(ideal, digits, safe=safe) for safe in (True, False)}:
+                at = self._scale_of(step)
+                if (longest := self._longest_phase(at)) >= 1 and excess(at, longest) <= 0:
+                    phase = self._least(lambda T, at=at: excess(at, T), T, 1, longest)  # type: ignore[misc]
+                    pairs.setdefault((step, self._whole(phase)), (digits, splits))
+        reach = 1 if self.continuous else 4
+        for whole_T in range(max(1, math.ceil(T) - reach), math.ceil(T) + reach) if T < _FEW_STEPS else ():
+            if (edge := self._edge(whole_T, scale, splits)) is not None:
+                for digits in _STEP_DIGITS:
+                    step = self._short(self._step_of(edge[0]), digits, safe=True)
+                    pairs.setdefault((step, whole_T), (digits, edge[1]))
+        for (step, whole_T), (digits, its_splits) in pairs.items():
+            if self.continuous or whole_T < step:
+                K = math.floor(self._horizon(self._scale_of(step), self._real(whole_T)) * (1 + 1e-13))
+                yield K * (1 + _PRICE_OF_A_DIGIT * digits), -step if self.continuous else step, whole_T, its_splits
+
+    def _edge(self, T: int, scale: float, splits: list[float]) -> tuple[float, list[float]] | None:
+        """The least scale that this T allows, with its splits. A short phase is worth splits of its own."""
+        least = _TINY if self.continuous else T + 1
+        if T < 100:
+            splits = self._splits_for(max(scale, least), T)
+        excess = self._excess(splits)
+        edge = least_passing(lambda scale: excess(scale, T), scale, least, _HUGE, slack=self.slack)
+        return None if edge is None else (edge, splits)
+
+    def _finished(self, step: Step, T: int, splits: Sequence[float]) -> Certificate:
+        """With the splits in the user's units, and in as few digits as keep F below δ."""
+        theta, scale = self.problem.theta, self._scale_of(step)
+        for digits in range(16):
+            unit = power_of_ten(theta) / 10**digits
+            count = theta / unit
+            short = sorted({round(split * float(count)) for split in splits})
+            if short[0] > 0 and short[-1] < count:
+                excess = self._excess([multiple / float(count) for multiple in short])
+                if excess(scale, self._real(T)) <= self.slack / 2:
+                    break
+        return Certificate(step, T, tuple(multiple * unit for multiple in short))
+
+    def _splits_at_once(self) -> list[float] | None:
+        """Splits for which the initial samples are enough, if there are any."""
+        if self._excess([0.5])(1, 0) <= 0:
+            return [0.5]
+        if self.risk.with_splits([0.5])(0, 0) * 4 > self.log_allowed + 4 * math.log(self.problem.actions):
+            return None  # Not even with four times the exponent.
+        splits = self._splits_for(1, 0)
+        return splits if self._excess(splits)(1, 0) <= 0 else None
+
+    def _excess(self, splits: Sequence[float]) -> Excess:
+        log_risk, effort = self.risk.with_splits(splits), self.formulas.effort
+        actions, allowed = self.problem.actions, self.log_allowed
+        return lambda scale, T: log_risk(*effort(scale, T, actions)) - allowed
+
+    def _least_excess(self, scale: float, T: float) -> float:
+        return self._excess(self._splits_for(scale, T))(scale, T)
+
+    def _splits_for(self, scale: float, T: float) -> list[float]:
+        return self.risk.best_splits(*self.formulas.effort(scale, T, self.problem.actions))
+
+    def _horizon(self, scale: float, T: float) -> float:
+        return self.formulas.horizon(scale, T, self.problem.actions, self.log_epsilon)
+
+    def _least(self, excess: Callable[[float], float], guess: float, least: float, most: float = _HUGE) -> float:
+        return least_passing(excess, guess, least, most, slack=self.slack) or most
+
+    def _longest_phase(self, scale: float) -> float:
+        return min(_LONGEST_PHASE * (1 + scale), _HUGE) if self.continuous else scale - 1
+
+    def _scale_of(self, step: Step) -> float:
+        if not self.continuous:
+            return float(min(max(step / self.stretch, Fraction(1)), Fraction(_HUGE)))
+        mu = float(min(max(step * self.stretch, 1 / Fraction(_HUGE)), Fraction(1)))
+        return _TINY if mu == 1 else -1 / math.log1p(-mu)
+
+    def _step_of(self, scale: float) -> Fraction:
+        return Fraction(-math.expm1(-1 / scale)) / self.stretch if self.continuous else Fraction(scale) * self.stretch
+
+    def _short(self, step: Fraction, digits: int, *, safe: bool) -> Step:
+        """A step that a person can type, on the side of less risk or of more."""
+        if self.continuous:
+            return significant(step, digits, up=not safe)
+        return math.ceil(significant(step, digits, up=True)) if safe else math.floor(significant(step, digits))
+
+    def _whole(self, T: float) -> int:
+        return math.ceil(significant(Fraction(T) * self.stretch, 12, up=True))
+
+    def _real(self, T: int) -> float:
+        return float(T / self.stretch)
