@@ -21,7 +21,7 @@ Steps = Annotated[str | None, number("--steps", help="In place of -e: the number
 Alpha = Annotated[str | None, number("--alpha", help="The constant step.  [default: the best]")]
 File = Annotated[
     Path | None,
-    typer.Argument(metavar="[FILE.npz]", help="Holds P (actions x states x states) and R (states x actions)."),
+    typer.Argument(metavar="FILE.npz", help="Holds P (actions x states x states) and R (states x actions)."),
 ]
 Gym = Annotated[str | None, typer.Option(metavar="ID", help="A Gymnasium toy-text environment.")]
 Rescale = Annotated[bool, typer.Option("--rescale", help="Divide P's rows by their sums, if within 0.01 of 1.")]

@@ -65,7 +65,7 @@ class Search:
                     return self._iterate_plainly(backup, min(steps, 2))
                 if steps <= 40 and self.rounds < 4:
                     return self._iterate_on_policy(backup, steps)
-            elif steps * max(process.actions - 1, 1) <= 18:
+            elif steps * max(process.actions - 1, 1) <= 6:
                 return self._iterate_plainly(backup, 1)
             elif not is_banded(process.rows):
                 return self._iterate_on_shortlist(backup, target)
