@@ -5,7 +5,20 @@ from typing import Annotated
 
 import typer
 
-from bounds.cli.options import InitialSamples, Json, MaxReward, Mu, Resolution, Seed, Workers, number
+from bounds.cli.options import (
+    Actions,
+    Delta,
+    Epsilon,
+    InitialSamples,
+    Json,
+    MaxReward,
+    Mu,
+    Resolution,
+    Seed,
+    Theta,
+    Workers,
+    number,
+)
 from bounds.render.console import display, display_json, notify, progress
 from bounds.render.files import write_files
 
@@ -13,6 +26,8 @@ commands = typer.Typer()
 
 Ties = Annotated[str, typer.Option(metavar="RULE", help="Who leads in a tie: random or against-best.")]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
+Runs = Annotated[str | None, number("--runs", help="Runs for each test.  [default: chosen from delta]")]
+Budget = Annotated[str, number("--budget", help="Most work to take on, in estimated seconds of one core.")]
 
 
 def _forewarn(seconds: float) -> None:
@@ -42,9 +57,7 @@ def simulate(
     rewards: Annotated[
         str | None, typer.Option(metavar="FAMILY", help="bernoulli, uniform or beta.  [default: bernoulli]")
     ] = None,
-    concentration: Annotated[
-        str | None, number("--concentration", help="a + b of beta rewards.  [default: 4]")
-    ] = None,
+    concentration: Annotated[str | None, number("--concentration", help="a + b of beta rewards.  [default: 4]")] = None,
     table: Annotated[
         list[str] | None,
         typer.Option(
@@ -102,3 +115,101 @@ def simulate(
         display(*simulation_text(simulation))
     if plot:
         write_files({plot: bands_plot(simulation, file_format)})
+
+
+@commands.command()
+def validate(
+    epsilon: Epsilon,
+    delta: Delta,
+    names: Annotated[
+        list[str] | None, typer.Argument(metavar="[NAME]...", help="Results to test.  [default: all on pursuit]")
+    ] = None,
+    theta: Annotated[
+        str | None, number("-t", "--theta", help="Least lead of the best action. Pursuit's theorems need it.")
+    ] = None,
+    actions: Actions = "2",
+    max_reward: MaxReward = "1",
+    initial_samples: InitialSamples = "1",
+    mu: Mu = None,
+    resolution: Resolution = None,
+    runs: Runs = None,
+    seed: Seed = "0",
+    budget: Budget = "600",
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    as_json: Json = False,
+) -> None:
+    """Hold each result against real runs."""
+    from bounds.render.validation import validations_json, validations_text
+    from bounds.simulation import validation
+
+    with progress("Validating") as update:
+        validations = validation.validate(
+            names=names or (),
+            epsilon=epsilon,
+            delta=delta,
+            theta=theta,
+            actions=actions,
+            max_reward=max_reward,
+            initial_samples=initial_samples,
+            mu=mu,
+            resolution=resolution,
+            runs=runs,
+            seed=seed,
+            budget=budget,
+            workers=workers,
+            scheduler=scheduler,
+            progress=update,
+            forewarn=_forewarn,
+        )
+    if as_json:
+        display_json(validations_json(validations))
+    else:
+        display(*validations_text(validations))
+    if any(each.contradicts_us for each in validations):
+        raise typer.Exit(1)
+
+
+@commands.command()
+def calibrate(
+    epsilon: Epsilon,
+    delta: Delta,
+    theta: Theta,
+    actions: Actions = "2",
+    max_reward: MaxReward = "1",
+    initial_samples: InitialSamples = "1",
+    hardest: Annotated[
+        bool, typer.Option("--hardest", help="Use all of validate's environments, and ties against the best action.")
+    ] = False,
+    runs: Runs = None,
+    seed: Seed = "0",
+    budget: Budget = "600",
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    as_json: Json = False,
+) -> None:
+    """Estimate the least K by simulation. Not a guarantee."""
+    from bounds.render.calibration import calibration_json, calibration_text
+    from bounds.simulation import calibration
+
+    with progress("Calibrating") as update:
+        estimate = calibration.calibrate(
+            epsilon=epsilon,
+            delta=delta,
+            theta=theta,
+            actions=actions,
+            max_reward=max_reward,
+            initial_samples=initial_samples,
+            hardest=hardest,
+            runs=runs,
+            seed=seed,
+            budget=budget,
+            workers=workers,
+            scheduler=scheduler,
+            progress=update,
+            forewarn=_forewarn,
+        )
+    if as_json:
+        display_json(calibration_json(estimate))
+    else:
+        display(*calibration_text(estimate))

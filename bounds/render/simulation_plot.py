@@ -27,9 +27,7 @@ def bands_plot(simulation: FixedHorizon | ToThreshold, file_format: str) -> byte
     figure = Figure(figsize=(7, 4.4), layout="constrained")
     axes = figure.subplots()
     axes.plot(bands.steps, bands.quantiles[0.5], color=_BLUE, label="median")
-    for low, high in reversed(
-        [pair for pair in zip(QUANTILES, QUANTILES[::-1], strict=True) if pair[0] < 0.5]
-    ):
+    for low, high in reversed([pair for pair in zip(QUANTILES, QUANTILES[::-1], strict=True) if pair[0] < 0.5]):
         axes.fill_between(
             bands.steps,
             bands.quantiles[low],

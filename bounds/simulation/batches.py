@@ -32,13 +32,17 @@ def seconds_per_step(actions: int) -> float:
 
 @dataclass(frozen=True, kw_only=True)
 class Design:
-    """All that fixes a run, but its number. It lasts `steps` steps, or until some p_i reaches `until`."""
+    """All that fixes a run, but its number. It lasts `steps` steps, or until some p_i reaches `until`.
+
+    A step counts as a failure if p_m ≤ 1 − `epsilon`, or if a wrong action has just risen above `ceiling`.
+    """
 
     environment: Environment
     automaton: Automaton
     steps: int
     seed: int
-    epsilon: Fraction = Fraction(1)
+    epsilon: Fraction | None = None
+    ceiling: Fraction | None = None
     until: Fraction | None = None
 
     def __post_init__(self) -> None:
@@ -61,27 +65,30 @@ class Design:
     @cached_property
     def model(self) -> Model:
         automaton, table = self.automaton, self.environment.table
-        rest = Fraction(-1) if self.until is None else 1 - self.until
-        if automaton.continuous:
-            step, whole = float(automaton.step), 1.0
-            failing, stopping = float(self.epsilon) * (1 - _ROUNDING), float(rest) * (1 + _ROUNDING)
-        else:
-            units = self.actions * automaton.step
-            step, whole = 1.0, float(units)
-            failing, stopping = float(math.ceil(self.epsilon * units)), float(math.floor(rest * units))
+        units = 1 if automaton.continuous else self.actions * automaton.step
+
+        def threshold(share: Fraction | None, side: int, never: float) -> float:
+            """Moved to one side, so that rounding cannot carry a value that equals it to the other."""
+            if share is None:
+                return never
+            if automaton.continuous:
+                return float(share) * (1 + side * _ROUNDING)
+            return float(math.floor(share * units) if side > 0 else math.ceil(share * units))
+
         return Model(
             actions=self.actions,
             best=self.environment.best,
             continuous=automaton.continuous,
-            step=step,
-            whole=whole,
-            least=_NEGLIGIBLE if step < 1 else 0.0,
+            step=float(automaton.step) if automaton.continuous else 1.0,
+            whole=float(units),
+            least=_NEGLIGIBLE if automaton.step < 1 else 0.0,
             inaction=automaton.inaction,
             against_best=automaton.ties == "against-best",
             law=self.environment.law,
             cells=table.shape[1] if table.ndim > 1 else 1,
-            failing_error=failing,
-            stopping_rest=stopping,
+            failing_error=threshold(self.epsilon, -1, math.inf),
+            failing_rest=threshold(None if self.ceiling is None else 1 - self.ceiling, -1, -1.0),
+            stopping_rest=threshold(None if self.until is None else 1 - self.until, 1, -1.0),
             seed=np.random.SeedSequence(self.seed).generate_state(1, np.uint64)[0],
         )
 
@@ -99,7 +106,7 @@ class Batch:
         state[:, STOPPED_AT] = np.where(numbers < runs.stop, np.inf, -np.inf)
         state[:, _rows(P, model.actions)] = model.whole / model.actions
         state[:, ERROR] = error = model.whole - model.whole / model.actions
-        state[:, LAST_FAILURE] = 0 if error >= model.failing_error else -1
+        state[:, LAST_FAILURE] = 0 if error >= model.failing_error or error < model.failing_rest else -1
 
     def run_to(self, stop: int) -> None:
         design = self.design
@@ -130,15 +137,11 @@ class Batch:
     def vector(self, which: int, state: Reals | None = None) -> Reals:
         """One number for each run and action, now or at each step of a history."""
         values = (self.state if state is None else state)[..., _rows(which, self.design.actions), :]
-        return values.swapaxes(-1, -2).reshape(*values.shape[:-3], -1, self.design.actions)[
-            ..., : self.runs, :
-        ]
+        return values.swapaxes(-1, -2).reshape(*values.shape[:-3], -1, self.design.actions)[..., : self.runs, :]
 
     def _advance(self, stop: int, history: Reals) -> None:
         groups = self.state.reshape(len(self.state), -1)[: math.ceil(self._running / LANES)]
-        pursuit.advance(
-            groups, self.design.environment.table.ravel(), self.design.model, self.now, stop, history
-        )
+        pursuit.advance(groups, self.design.environment.table.ravel(), self.design.model, self.now, stop, history)
         self.now = stop
 
 

@@ -129,9 +129,7 @@ def simulate(
         mu=mu, resolution=resolution, initial_samples=initial_samples, ties=ties, inaction=inaction
     )
     count = whole(runs, "runs", 1, MAX_RUNS)
-    design = Design(
-        environment=environment, automaton=automaton, steps=0, seed=whole(seed, "seed", 0, MAX_SEED)
-    )
+    design = Design(environment=environment, automaton=automaton, steps=0, seed=whole(seed, "seed", 0, MAX_SEED))
     design = _with_stopping_rule(design, steps, epsilon, until, max_steps)
     if count * (design.steps - design.first_step) > MAX_TOTAL_STEPS:
         raise InputError(f"runs × steps = {count} × {design.steps} must be at most {brief(MAX_TOTAL_STEPS)}")
@@ -141,9 +139,7 @@ def simulate(
         pool.prepare(design)
         checkpoints = _checkpoints(design, count, pool) if bands else ()
         start = time.perf_counter()
-        counts = pool.tally(
-            design, count, partial(_observe, checkpoints), pace.reporter(design.seconds_per_run)
-        )
+        counts = pool.tally(design, count, partial(_observe, checkpoints), pace.reporter(design.seconds_per_run))
         seconds = time.perf_counter() - start
 
     total_steps, failures, correct, unfinished = map(int, counts[:4])
@@ -158,8 +154,9 @@ def simulate(
         seconds=seconds,
         bands=_bands(checkpoints, counts[4:]) if bands else None,
     )
-    if design.until is None:
+    if design.epsilon is not None:
         return FixedHorizon(**vars(common), steps=design.steps, epsilon=design.epsilon, failures=failures)
+    assert design.until is not None
     return ToThreshold(
         **vars(common), until=design.until, max_steps=design.steps, correct=correct, unfinished=unfinished
     )
@@ -187,13 +184,9 @@ def _with_stopping_rule(
         raise InputError("epsilon goes with steps, not with until")
     threshold, automaton = exact(until, "until"), design.automaton
     if not Fraction(1, design.actions) < threshold <= 1:
-        raise InputError(
-            f"until = {brief(threshold)} must be above 1/{design.actions}, the start, and at most 1"
-        )
+        raise InputError(f"until = {brief(threshold)} must be above 1/{design.actions}, the start, and at most 1")
     if automaton.continuous and automaton.step < 1 and threshold > 1 - LEAST_ERROR:
-        raise InputError(
-            f"until must be at most 1 − {brief(LEAST_ERROR)} for CPursuit, which never reaches 1"
-        )
+        raise InputError(f"until must be at most 1 − {brief(LEAST_ERROR)} for CPursuit, which never reaches 1")
     if max_steps is None:
         max_steps = min(max(10**6, 1000 * automaton.time_scale), MAX_STEPS)
     return replace(design, steps=whole(max_steps, "max-steps", 1, MAX_STEPS), until=threshold)

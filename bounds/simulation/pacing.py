@@ -1,21 +1,35 @@
 """Telling a caller how long a job will take, and how far it has come."""
 
 from collections.abc import Callable
+from decimal import Decimal
+from fractions import Fraction
 from typing import TypeAlias
+
+from bounds.simulation.rewards import within
+from bounds.terms.numbers import Number, brief
 
 Progress: TypeAlias = Callable[[int, int], None]  # Called with (done, total).
 Forewarning: TypeAlias = Callable[[float], None]  # Called with the expected seconds, before a long job.
 
 LONG_SECONDS = 10
+DEFAULT_BUDGET = 600
 _TICKS = 10_000
+
+
+def read_budget(budget: Number) -> Fraction:
+    """Seconds of one core, as estimated from the size of a job. No clock is read, so answers repeat."""
+    return within(budget, "budget", 0, 10**9)
+
+
+def over_budget(seconds: Fraction, budget: Fraction) -> str:
+    needed = Decimal(seconds.numerator) / seconds.denominator
+    return f"would take about {needed:.2g} s of one core, past the budget of {brief(budget)}: raise --budget"
 
 
 class Pace:
     """A job that is expected to take `seconds` of one core."""
 
-    def __init__(
-        self, seconds: float, workers: int, progress: Progress | None, forewarn: Forewarning | None
-    ) -> None:
+    def __init__(self, seconds: float, workers: int, progress: Progress | None, forewarn: Forewarning | None) -> None:
         self._seconds, self._done, self._progress = seconds, 0.0, progress
         if forewarn and seconds / workers > LONG_SECONDS:
             forewarn(seconds / workers)

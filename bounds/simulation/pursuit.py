@@ -49,7 +49,8 @@ class Model(NamedTuple):
     against_best: bool
     law: int
     cells: int  # For each action, in the table of rewards.
-    failing_error: float  # A step fails when the error, 1 − p of the best action, is at least this.
+    failing_error: float  # A step fails when the error, 1 − p of the best action, is at least this,
+    failing_rest: float  # or when a wrong action leaves all the others less than this between them.
     stopping_rest: float  # A run stops when all actions but one have at most this between them.
     seed: np.uint64
 
@@ -173,7 +174,8 @@ def advance(state: Reals, table: Reals, model: Model, start: int, stop: int, his
 
                 error = where(leader == model.best, rest, model.whole - p[model.best])
                 run[ERROR] = where(running, error, run[ERROR])
-                run[LAST_FAILURE] = where(error >= model.failing_error, t + 1, run[LAST_FAILURE])
+                too_wrong = (leader != model.best) & (rest < model.failing_rest)
+                run[LAST_FAILURE] = where((error >= model.failing_error) | too_wrong, t + 1, run[LAST_FAILURE])
                 run[STOPPED_AT] = where(running & (rest <= model.stopping_rest), t + 1, run[STOPPED_AT])
             if len(history):
                 run[LEADER], run[CHOSEN], run[RECEIVED] = leader, action, reward

@@ -28,6 +28,7 @@ Law: TypeAlias = dict[Fraction, Fraction]  # The probability of each value.
 BERNOULLI, VALUES, INTERVALS = range(3)
 FAMILIES = ("bernoulli", "uniform", "beta")
 MAX_ACTIONS = 10_000
+REWARD_SCALES = (Fraction(1, 10**100), Fraction(10**100))
 MAX_CELLS = 2**20
 _BETA_CELLS = 1024
 _DEFAULT_CONCENTRATION = 4
@@ -63,7 +64,7 @@ def read_environment(
     max_reward: Number = 1,
 ) -> Environment:
     """The environment that a user describes, by means and a family or by a table for each action."""
-    most = within(max_reward, "max-reward", "1e-100", "1e100")
+    most = within(max_reward, "max-reward", *REWARD_SCALES)
     family = (rewards or "bernoulli").strip().lower()
     if concentration is not None and family != "beta":
         raise InputError("concentration is only for beta rewards")
@@ -95,9 +96,7 @@ def within(value: Number, name: str, least: Number, most: Number, hint: str = ""
 def bernoulli(shares: list[Fraction], most: Fraction) -> Environment:
     """Each action pays `most` with its own probability, and otherwise 0."""
     means = tuple(share * most for share in shares)
-    return Environment(
-        family="Bernoulli", means=means, unit=most, law=BERNOULLI, table=np.array(shares, float)
-    )
+    return Environment(family="Bernoulli", means=means, unit=most, law=BERNOULLI, table=np.array(shares, float))
 
 
 def from_values(laws: list[Law]) -> Environment:
@@ -118,16 +117,12 @@ def from_values(laws: list[Law]) -> Environment:
     )
 
 
-def _from_family(
-    family: str, shares: list[Fraction], most: Fraction, concentration: Number | None
-) -> Environment:
+def _from_family(family: str, shares: list[Fraction], most: Fraction, concentration: Number | None) -> Environment:
     if family == "bernoulli":
         return bernoulli(shares, most)
     if family == "uniform":
         reaches = [min(share, 1 - share) for share in shares]
-        table = np.array(
-            [[(d - reach, 2 * reach, 0)] for d, reach in zip(shares, reaches, strict=True)], float
-        )
+        table = np.array([[(d - reach, 2 * reach, 0)] for d, reach in zip(shares, reaches, strict=True)], float)
     elif family == "beta":
         if len(shares) * _BETA_CELLS > MAX_CELLS:
             raise InputError(f"beta rewards are for at most {MAX_CELLS // _BETA_CELLS} actions")

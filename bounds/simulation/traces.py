@@ -62,14 +62,10 @@ def trace(
         mu=mu, resolution=resolution, initial_samples=initial_samples, ties=ties, inaction=inaction
     )
     count, last = whole(runs, "runs", 1, MAX_ENTRIES), whole(steps, "steps", 0, MAX_ENTRIES)
-    design = Design(
-        environment=environment, automaton=automaton, steps=last, seed=whole(seed, "seed", 0, MAX_SEED)
-    )
+    design = Design(environment=environment, automaton=automaton, steps=last, seed=whole(seed, "seed", 0, MAX_SEED))
     actions, samples = design.actions, automaton.initial_samples
     if (entries := count * (last + 1 + samples) * actions) > MAX_ENTRIES:
-        raise InputError(
-            f"runs × (steps + 1 + initial-samples) × actions = {entries} must be at most {MAX_ENTRIES}"
-        )
+        raise InputError(f"runs × (steps + 1 + initial-samples) × actions = {entries} must be at most {MAX_ENTRIES}")
 
     batch = Batch(design, range(count), lambda runs: None)
     initial = np.concatenate([batch.scalar(RECEIVED, history).copy() for history in batch.record_to(0)])

@@ -41,8 +41,7 @@ def test_summaries_are_those_of_the_traced_runs():
 def test_runs_and_seeds_are_independent():
     """Were runs correlated, or shared between seeds, failure counts would not have the binomial spread."""
     counts = [
-        simulate(steps=30, epsilon=0.5, runs=2000, seed=seed, workers=1, **SETTING).failures
-        for seed in range(300)
+        simulate(steps=30, epsilon=0.5, runs=2000, seed=seed, workers=1, **SETTING).failures for seed in range(300)
     ]
     assert np.var(counts) / binom(2000, np.mean(counts) / 2000).var() == pytest.approx(1, abs=0.3)
 

@@ -72,10 +72,7 @@ def test_the_law_of_p_is_the_enumerated_one(means, steps, step, ties, inaction):
     assert chisquare([seen[label] for label in expected], list(expected.values())).pvalue > RARE
 
     failing = sum(chance for (p, _), chance in law.items() if p[1] <= F(1, 2))
-    assert (
-        binomtest(simulate(epsilon=0.5, runs=500_000, **setting).failures, 500_000, float(failing)).pvalue
-        > RARE
-    )
+    assert binomtest(simulate(epsilon=0.5, runs=500_000, **setting).failures, 500_000, float(failing)).pvalue > RARE
 
 
 @pytest.mark.parametrize("step", STEPS)

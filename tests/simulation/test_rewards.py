@@ -35,9 +35,7 @@ def test_beta_rewards(concentration):
 @pytest.mark.parametrize("concentration", [0.01, 0.5, 4, 1e6])
 @pytest.mark.parametrize("mean", [0, 1e-13, 1e-6, 0.01, 0.5, 0.999, 1])
 def test_the_beta_table_has_the_right_mean_and_range(mean, concentration):
-    low, width, _ = (
-        read_environment(means=[mean, 0.3], rewards="beta", concentration=concentration).table[0].T
-    )
+    low, width, _ = read_environment(means=[mean, 0.3], rewards="beta", concentration=concentration).table[0].T
     assert (low + width / 2).mean() == pytest.approx(mean, abs=1e-9)
     assert low.min() >= 0
     assert (low + width).max() <= 1

@@ -34,9 +34,7 @@ def test_verdicts(claimed, failures, runs, verdict):
 @pytest.mark.parametrize("claimed", [F(9, 10), F(1, 10), F(1, 10**6)])
 def test_the_chosen_run_counts_can_tell(claimed):
     def verdict(rate, runs):
-        return Validation(
-            name="", setting="", claimed=claimed, failures=round(rate * runs), runs=runs
-        ).verdict
+        return Validation(name="", setting="", claimed=claimed, failures=round(rate * runs), runs=runs).verdict
 
     assert verdict(0, fewest_runs(claimed)) == "consistent"
     assert verdict(0.8 * claimed, runs_for(claimed)) == "consistent"

@@ -1,0 +1,42 @@
+"""A calibration, for the terminal and as JSON."""
+
+from typing import TYPE_CHECKING
+
+from bounds.simulation.calibration import Calibration
+from bounds.terms.numbers import brief, written
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+
+def calibration_json(calibration: Calibration) -> dict[str, object]:
+    continuous, discrete = calibration.continuous, calibration.discrete
+    return {
+        "continuous": {"K": continuous.K, "mu": written(continuous.mu)},
+        "discrete": {"K": discrete.K, "resolution": discrete.resolution},
+        "guarantee": False,
+        "runs": calibration.runs,
+    }
+
+
+def calibration_text(calibration: Calibration) -> "list[RenderableType]":
+    from rich.table import Table
+    from rich.text import Text
+
+    problem, continuous, discrete = calibration.problem, calibration.continuous, calibration.discrete
+    table = Table.grid(padding=(0, 3))
+    table.add_row("CPursuit", f"K ≈ {continuous.K}", f"μ = {written(continuous.mu)}")
+    table.add_row("DPursuit", f"K ≈ {discrete.K}", f"n_L = {discrete.resolution}")
+    kind = "with ties against the best action" if calibration.hardest else "with Bernoulli rewards and random ties"
+    environments = (
+        f"each of {calibration.environments} environments" if calibration.environments > 1 else "one environment"
+    )
+    return [
+        Text("An estimate from simulation, not a guarantee", "bold"),
+        "",
+        table,
+        "",
+        f"In {environments} {kind}, at most {brief(100 * problem.delta)}% of {calibration.runs:,} runs had "
+        f"p_m(k) ≤ {brief(1 - problem.epsilon)} at some k > K. Other environments may need more steps. "
+        "For a guarantee, use `bounds compute`.",
+    ]

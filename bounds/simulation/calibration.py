@@ -1,0 +1,219 @@
+"""The least K that simulation supports, with its step: an estimate, never a guarantee."""
+
+import bisect
+import math
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from bounds.calculator.problem import Problem, read_problem
+from bounds.simulation.adversaries import all_adversaries, bernoulli_adversaries, out_of_range
+from bounds.simulation.automaton import Automaton
+from bounds.simulation.batches import Design, seconds_per_step
+from bounds.simulation.experiment import MAX_RUNS, MAX_SEED
+from bounds.simulation.failures import last_failures
+from bounds.simulation.pacing import DEFAULT_BUDGET, Forewarning, Pace, Progress, over_budget, read_budget
+from bounds.simulation.rewards import Environment
+from bounds.simulation.statistics import clopper_pearson, fewest_runs, runs_for
+from bounds.simulation.workers import Workers, open_workers
+from bounds.terms.errors import InputError
+from bounds.terms.numbers import Number, whole
+
+_OCTAVE = 12  # Grid points for each halving of the step.
+_SCOUTING_SHARE = 10
+_LEAST_RUNS = 20_000
+_RUNS_OF_K = 50  # The whole search costs about this many times K steps for each run.
+_COMFORTABLE_SECONDS = 20
+
+
+@dataclass(frozen=True, kw_only=True)
+class ContinuousEstimate:
+    K: int
+    mu: Fraction
+
+
+@dataclass(frozen=True, kw_only=True)
+class DiscreteEstimate:
+    K: int
+    resolution: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Calibration:
+    """In each environment tried, the runs showed P(p_m(k) ≤ 1 − ε at some k > K) ≤ δ, at 95% confidence."""
+
+    problem: Problem
+    continuous: ContinuousEstimate
+    discrete: DiscreteEstimate
+    runs: int
+    environments: int
+    hardest: bool
+
+
+def calibrate(
+    *,
+    epsilon: Number,
+    delta: Number,
+    theta: Number,
+    actions: Number = 2,
+    max_reward: Number = 1,
+    initial_samples: Number = 1,
+    hardest: bool = False,
+    runs: Number | None = None,
+    seed: Number = 0,
+    budget: Number = DEFAULT_BUDGET,
+    workers: Number | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+    forewarn: Forewarning | None = None,
+) -> Calibration:
+    """Search a grid of steps for the least K, in Bernoulli environments with ties at random.
+
+    `hardest` adds the other environments of `validate`, and breaks ties against the best action.
+    """
+    problem = read_problem(
+        epsilon=epsilon,
+        delta=delta,
+        theta=theta,
+        actions=actions,
+        max_reward=max_reward,
+        initial_samples=initial_samples,
+    )
+    if reason := out_of_range(problem):
+        raise InputError(reason)
+    count, seconds = _plan(problem, runs, read_budget(budget))
+    adversaries = (all_adversaries if hardest else bernoulli_adversaries)(problem.theta / problem.max_reward)
+    environments = [adversary.environment(problem.actions, Fraction(1)) for adversary in adversaries]
+    ties, first_seed = "against-best" if hardest else "random", whole(seed, "seed", 0, MAX_SEED)
+    with open_workers(workers, scheduler) as pool:
+        pace = Pace(float(seconds), pool.count, progress, forewarn)
+        (continuous_k, mu), (discrete_k, resolution) = (
+            _Search(problem, continuous, ties, environments, pool, pace).least(count, first_seed)
+            for continuous in (True, False)
+        )
+    return Calibration(
+        problem=problem,
+        continuous=ContinuousEstimate(K=continuous_k, mu=mu),
+        discrete=DiscreteEstimate(K=discrete_k, resolution=int(resolution)),
+        runs=count,
+        environments=len(environments),
+        hardest=hardest,
+    )
+
+
+def _rough_time_scale(problem: Problem) -> Fraction:
+    """The order of the best 1/μ or n_L. It only prices and bounds the search."""
+    samples = Fraction(math.log(2 / problem.delta)) * (problem.max_reward / problem.theta) ** 2
+    return problem.actions * max(samples - problem.initial_samples, Fraction(1)) / 2
+
+
+def _plan(problem: Problem, runs: Number | None, budget: Fraction) -> tuple[int, Fraction]:
+    """How many runs to make at each step, and how many seconds of one core the search should take."""
+    steps = _rough_time_scale(problem) * Fraction(1 - math.log(problem.epsilon))
+    steps += problem.actions * problem.initial_samples
+    each = _RUNS_OF_K * steps * Fraction(seconds_per_step(problem.actions))
+    if runs is None:
+        ample = runs_for(problem.delta)
+        count = max(min(max(ample, _LEAST_RUNS), int(_COMFORTABLE_SECONDS / each)), ample // 10)
+    else:
+        count = whole(runs, "runs", fewest_runs(problem.delta), MAX_RUNS)
+    if count * each > budget:
+        raise InputError(f"calibrating {over_budget(count * each, budget)}")
+    return count, count * each
+
+
+@dataclass
+class _Search:
+    """Over a grid whose point j is the step with 1/μ or n_L near 2^(j / _OCTAVE).
+
+    K is endless while the step is so large that over δ of the runs settle on a wrong action. It then falls
+    steeply to its least value, and rises again in proportion to 1/μ or n_L.
+    """
+
+    problem: Problem
+    continuous: bool
+    ties: str
+    environments: list[Environment]
+    pool: Workers
+    pace: Pace
+
+    def least(self, runs: int, seed: int) -> tuple[int, Fraction]:
+        few = max(runs // _SCOUTING_SHARE, fewest_runs(self.problem.delta))
+        scouting = _Stage(few, int(few * self.problem.delta), 2 * seed)
+        end = math.ceil(_OCTAVE * math.log2(64 * _rough_time_scale(self.problem)))
+        for point in range(0, end, _OCTAVE):
+            if self._fastest(point) < scouting.K:
+                self._try(point, scouting)
+        middle = scouting.point
+        for point in range(max(middle - _OCTAVE, 0), middle + _OCTAVE, _OCTAVE // 4):
+            self._try(point, scouting)
+
+        # Fresh runs, so that a step which was lucky in scouting has to earn its place again.
+        final = _Stage(runs, _most_failures(runs, self.problem.delta), 2 * seed + 1)
+        if not any(self._try(point, final, scouting.K) for point in range(scouting.point, end + _OCTAVE)):
+            raise InputError(f"runs = {runs} is too few to support any step")
+        for direction in (-1, 1):
+            point = final.point
+            while 0 <= (point := point + direction) <= end and abs(point - final.point) <= 2:
+                self._try(point, final)
+        return int(final.K), self._automaton(final.point).step
+
+    def _automaton(self, point: int) -> Automaton:
+        scale = 2 ** (point / _OCTAVE)
+        return Automaton(
+            continuous=self.continuous,
+            step=Fraction(f"{1 / scale:.2g}" if self.continuous else round(scale)),
+            initial_samples=self.problem.initial_samples,
+            ties=self.ties,
+        )
+
+    def _fastest(self, point: int) -> float:
+        """About K if the best action always led."""
+        start, epsilon = 1 - 1 / self.problem.actions, float(self.problem.epsilon)
+        scale = self._automaton(point).time_scale - 2
+        return scale * max(math.log(start / epsilon) if self.continuous else 1 - epsilon / start, 0)
+
+    def _try(self, point: int, stage: "_Stage", expected: float = math.inf) -> bool:
+        """Make this the stage's best point if its K is less in every environment."""
+        automaton = self._automaton(point)
+        if automaton.step in stage.tried:
+            return False
+        stage.tried.add(automaton.step)
+        patient = 4 * (self._fastest(point) + automaton.time_scale + 2)
+        horizon = math.ceil(1.5 * min(stage.K, expected, patient)) + 2 * automaton.time_scale + 8
+        worst = 0
+        for environment in list(self.environments):
+            design = Design(
+                environment=environment,
+                automaton=automaton,
+                steps=horizon,
+                seed=stage.seed,
+                epsilon=self.problem.epsilon,
+            )
+            report = self.pace.reporter(design.seconds_per_run)
+            least_k = last_failures(self.pool, design, stage.runs, report).settled_by(stage.failures)
+            if least_k > worst:  # The hardest goes first next time, to reject a step soonest.
+                worst = least_k
+                self.environments.insert(0, self.environments.pop(self.environments.index(environment)))
+            # Near the horizon, a run that is about to fail again would be missed.
+            if worst >= stage.K or worst > horizon - automaton.time_scale:
+                return False
+        stage.K, stage.point = worst, point
+        return True
+
+
+@dataclass
+class _Stage:
+    """A search with so many runs, of which so many may fail, and its best point so far."""
+
+    runs: int
+    failures: int
+    seed: int
+    K: float = math.inf
+    point: int = 0
+    tried: set[Fraction] = field(default_factory=set)
+
+
+def _most_failures(runs: int, delta: Fraction) -> int:
+    return (
+        bisect.bisect_right(range(runs + 1), float(delta), key=lambda failures: clopper_pearson(failures, runs)[1]) - 1
+    )

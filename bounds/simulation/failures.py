@@ -1,0 +1,52 @@
+"""When runs last failed: what validation and calibration both measure."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import TypeAlias
+
+import numpy as np
+
+from bounds.simulation.batches import Batch, Design
+from bounds.simulation.pursuit import LAST_FAILURE
+from bounds.simulation.rewards import Reals
+from bounds.simulation.workers import Counts, Report, Workers
+
+Watcher: TypeAlias = Callable[[Batch], Reals]  # Runs a batch, and gives each run's last failing step, or −1.
+
+_BINS = 4096
+
+
+@dataclass(frozen=True)
+class LastFailures:
+    """`counted` runs failed at the first step that counts, or later. `histogram` has bins of `width` steps."""
+
+    counted: int
+    histogram: Counts
+    width: int
+
+    def settled_by(self, allowed: int) -> int:
+        """The least step, rounded up to a bin, after which at most `allowed` runs failed."""
+        later = self.histogram.sum() - self.histogram.cumsum()
+        return int(np.argmax(later <= allowed)) * self.width
+
+
+def as_designed(batch: Batch) -> Reals:
+    """The failures that the design names, which the compiled code watches for at every step."""
+    batch.run_to(batch.design.steps)
+    return batch.scalar(LAST_FAILURE)
+
+
+def last_failures(
+    pool: Workers, design: Design, runs: int, report: Report, watcher: Watcher = as_designed, first: int = 0
+) -> LastFailures:
+    width = max(math.ceil(design.steps / _BINS), 1)
+    counts = pool.tally(design, runs, partial(_count, watcher, first, width), report)
+    return LastFailures(int(counts[0]), counts[1:], width)
+
+
+def _count(watcher: Watcher, first: int, width: int, batch: Batch) -> Counts:
+    last = watcher(batch)
+    histogram = np.bincount(np.ceil(last.clip(0) / width).astype(np.int64), minlength=_BINS + 1)
+    return np.append(np.count_nonzero(last >= first), histogram)

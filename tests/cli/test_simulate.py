@@ -1,0 +1,111 @@
+import os
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+import sympy
+
+from bounds.results.catalogue import RESULTS
+
+FIXED = ("simulate", "--means", "0.7,0.5", "--mu", "0.02", "--steps", "300", "-e", "0.1", "--runs", "1e3")
+UNTIL = ("simulate", "--means", "0,1", "--resolution", "10", "--until", "1", "--runs", "50")
+PROBLEM = ("-e", "0.1", "-d", "0.1", "-t", "0.5")
+
+
+def test_a_fixed_horizon(run):
+    data = run(*FIXED, "--json").json
+    assert (data["runs"], data["total_steps"]) == (1000, 300_000)
+    assert data["interval"][0] < data["failures"] / 1000 < data["interval"][1]
+    assert data["seconds"] > 0
+    text = run(*FIXED)
+    assert f"{data['failures']} of 1,000 runs" in text.out
+    assert (text.status, text.err) == (0, "")
+
+
+def test_a_threshold(run):
+    data = run(*UNTIL, "--json").json
+    assert (data["accuracy"], data["mean_steps"], data["unfinished"], data["total_steps"]) == (1, 10, 0, 500)
+    cut_short = run(*UNTIL, "--max-steps", 9, "--json").json
+    assert (cut_short["accuracy"], cut_short["mean_steps"], cut_short["unfinished"]) == (0, None, 50)
+    assert "50 runs, after 9 steps" in run(*UNTIL, "--max-steps", 9).out
+
+
+def test_inaction_is_marked(run):
+    assert "outside the theorems" in run(*FIXED, "--inaction").out
+    assert run(*FIXED, "--inaction", "--json").json["outside_theorems"]
+    assert "outside" not in run(*FIXED).out
+
+
+def test_tables_of_rewards(run):
+    assert "means 0.5, 0.4" in run("simulate", "--table", "0,1", "--table", "0.4", *FIXED[3:]).out
+
+
+@pytest.mark.parametrize(("name", "start"), [("bands.PNG", b"\x89PNG"), ("new/bands.pdf", b"%PDF")])
+def test_a_plot(run, tmp_path, name, start):
+    assert run(*FIXED, "--plot", tmp_path / name, "--json").json["failures"] == run(*FIXED, "--json").json["failures"]
+    assert (tmp_path / name).read_bytes().startswith(start)
+
+
+def test_a_plot_that_cannot_be_written_does_not_lose_the_answer(run, tmp_path):
+    (tmp_path / "bands.png").mkdir()
+    outcome = run(*UNTIL, "--plot", tmp_path / "bands.png")
+    assert outcome.status == 2
+    assert "50 of 50 runs" in outcome.out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ((*FIXED, "--plot", "bands.doc"), "must end in one of"),
+        ((*FIXED, "--resolution", 5), "exactly one of mu"),
+        (("simulate",), "give either means"),
+        (("validate", "theorem-9", *PROBLEM), "no result is named 'theorem-9'"),
+        (("validate", *PROBLEM[:4]), "needs theta"),
+        (("calibrate", *PROBLEM, "-r", 1), "r = 1"),
+    ],
+)
+def test_bad_input(run, arguments, message):
+    outcome = run(*arguments)
+    assert (outcome.status, outcome.out, outcome.err.count("\n")) == (2, "", 1)
+    assert message in outcome.err
+
+
+def test_a_violation_of_a_theorem_as_printed_is_an_answer(run):
+    arguments = ("validate", "theorem-4.1", "sharp-discrete", *PROBLEM, "--runs", 200)
+    outcome = run(*arguments, "--json")
+    assert outcome.status == 0
+    assert [(row["name"], row["claimed"], row["verdict"]) for row in outcome.json] == [
+        ("theorem-4.1", 0.1, "violated"),
+        ("sharp-discrete", 0.1, "consistent"),
+    ]
+    assert outcome.json[0]["observed"] == outcome.json[0]["interval"][1] == 1
+    text = run(*arguments).out
+    assert "False as printed" in text
+    assert max(map(len, text.splitlines())) <= 80
+
+
+def test_a_violation_of_a_result_that_we_call_true_is_a_no(run, monkeypatch):
+    result = RESULTS["sharp-closed-form"]
+    weakened = replace(result, definitions={**result.definitions, result.horizon: sympy.Integer(9)})
+    monkeypatch.setitem(RESULTS, result.name, weakened)
+    assert run("validate", result.name, *PROBLEM, "--runs", 200).status == 1
+
+
+def test_a_skipped_result(run):
+    (row,) = run("validate", "theorem-3.1", *PROBLEM[:4], "-t", "1e-7", "--json").json
+    assert (row["verdict"], row["observed"], row["interval"]) == ("skipped", None, None)
+
+
+def test_a_calibration_is_labelled_an_estimate(run):
+    data = run("calibrate", *PROBLEM, "--runs", 2000, "--json").json
+    assert [type(value) for key in ("continuous", "discrete") for value in data[key].values()] == [int, str, int, int]
+    assert "not a guarantee" in run("calibrate", *PROBLEM, "--runs", 2000).out.splitlines()[0]
+
+
+def test_a_cpu_with_no_vector_extensions_gives_the_same_runs(run, tmp_path):
+    arguments = [*FIXED, "--means", ",".join(["0.3"] * 20 + ["0.7"]), "--rewards", "uniform", "--json"]
+    script = "import sys; from bounds.cli import main; sys.exit(main())"
+    plain = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": "", "NUMBA_CACHE_DIR": str(tmp_path)}
+    output = subprocess.check_output([sys.executable, "-c", script, *arguments], env=os.environ | plain, text=True)
+    assert f'"failures": {run(*arguments).json["failures"]},' in output
