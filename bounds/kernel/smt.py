@@ -13,12 +13,13 @@ from functools import lru_cache
 import z3
 
 from bounds.kernel.theorem import Theorem, _content, _derive, statement
-from bounds.terms.term import BINDERS, BOOL, INT, OVER_OUTCOMES, Term, number
+from bounds.terms.term import BINDERS, BOOL, COMPARISONS, INT, OVER_OUTCOMES, Term, indicator, number
 
 ORACLE = "Z3"
 MAX_EXPANDED_POWER = 24
 _SECONDS_IF_WORK_IS_MISCOUNTED = 10
-_NATIVE = {"add": "+", "sub": "-", "neg": "-", "le": "<=", "lt": "<", "eq": "=", "if": "ite", "not": "not"}
+_NATIVE = {"add": "+", "sub": "-", "neg": "-", "mul": "*", "le": "<=", "lt": "<", "eq": "=", "if": "ite"}
+_NATIVE |= {"not": "not", "and": "and true", "or": "or false", "implies": "=>"}
 
 # Each query gets a new context, so that no answer depends on an earlier one. Freeing one large block makes glibc
 # keep the contexts' memory, which takes a query from 8 ms to 1 ms.
@@ -53,7 +54,7 @@ def by_smt(
         solver.set(**({"seed": seed, "shuffle_vars": True} if theory is Theory.REAL else {"random_seed": seed}))
     solver.from_string("\n".join(script.lines))
     answer = solver.check()
-    spent = solver.statistics().get_key_value("rlimit count")
+    spent = getattr(solver.statistics(), "rlimit_count", 0)  # Absent if the answer took no work.
     if answer == z3.unsat:
         return Attempt(_derive(ORACLE, goal, premises, trusted=True), spent)
     return Attempt(None, spent, _values(solver.model(), script.atoms) if model and answer == z3.sat else None)
@@ -81,7 +82,7 @@ def atom_parts(term: Term) -> tuple[Hashable, tuple[Term, ...]]:
 
 
 class _Script:
-    """SMT-LIB text in which each number is a Real, and each name is made up here."""
+    """SMT-LIB text. Each name in it is made up here."""
 
     def __init__(self, theory: Theory) -> None:
         self.theory = theory
@@ -93,70 +94,76 @@ class _Script:
     def require(self, text: str) -> None:
         self.lines.append(f"(assert {text})")
 
-    def name(self, term: Term) -> str:
+    def sort(self, *terms: Term) -> str:
+        if terms[0].sort is BOOL:
+            return "Bool"
+        return "Int" if self.theory is not Theory.REAL and all(term.sort is INT for term in terms) else "Real"
+
+    def name(self, term: Term, sort: str | None = None) -> str:
         if term not in self.names:
-            text = self.expression(term)
+            same = _unfolded(term)
+            text = self.expression(term) if same is None else self.name(same, self.sort(term))
             self.names[term] = name = f"t{len(self.names)}"
-            self.lines.append(f"(define-fun {name} () {_sort(term)} {text})")
-        return self.names[term]
+            self.lines.append(f"(define-fun {name} () {self.sort(term)} {text})")
+        return f"(to_real {self.names[term]})" if (sort, self.sort(term)) == ("Real", "Int") else self.names[term]
 
     def expression(self, term: Term) -> str:
         op, args = term.op, term.args
-        if op in ("le", "lt", "eq") and self.theory is Theory.REAL and args[0].sort is args[1].sort is INT:
-            m, n = map(self.name, args)  # Read as reals, two integers are still equal or at least 1 apart.
-            self.require(f"(or (<= (+ {m} 1.0) {n}) (= {m} {n}) (<= (+ {n} 1.0) {m}))")
-        if op in _NATIVE:
-            return f"({_NATIVE[op]} {' '.join(map(self.name, args))})"
-        match op, args:
-            case "number", _:
-                size = f"(/ {abs(term.value.numerator):d}.0 {term.value.denominator:d}.0)"
-                return f"(- {size})" if term.value < 0 else size
-            case "truth", _:
-                return "true" if term.value else "false"
-            case "and" | "or", _:
-                return f"({op} {'true' if op == 'and' else 'false'} {' '.join(map(self.name, args))})"
-            case "implies", (a, b):
-                return self.name(~a | b)
-            case "abs", (a,):
-                return self.name(Term("max", a, -a))
-            case "max" | "min", (a, b):
-                return self.name(Term("if", a >= b if op == "max" else a <= b, a, b))
-            case "mul", (a, b) if self.theory is not Theory.LINEAR or "number" in (a.op, b.op):
-                return f"(* {self.name(a)} {self.name(b)})"
-            case "div", (a, b) if b.op == "number" and b.value:
-                return self.name(a * number(1 / b.value))
-            case "div", (a, b) if a is not number(1):
-                return self.name(a * (1 / b))
-            case "div", (_, b):  # An inverse is an atom, of which nothing is said at 0.
-                inverse = self.atom(term)
-                if self.theory is not Theory.LINEAR:
-                    self.require(f"(or (= {self.name(b)} 0.0) (= (* {self.name(b)} {inverse}) 1.0))")
-                self.require(f"(=> (> {self.name(b)} 0.0) (> {inverse} 0.0))")
-                return inverse
-            case "pow", (a, n) if n.op == "number" and n.sort is INT and abs(n.value) <= MAX_EXPANDED_POWER:
-                if n.value < 0:
-                    return self.name((1 / a) ** -n)
-                return self.name(a * a ** (n.value - 1) if n.value > 1 else a if n.value else number(1))
-        return self.atom(term)
+        if op == "number":
+            size = str(abs(term.value.numerator))
+            size = size if self.sort(term) == "Int" else f"(/ {size}.0 {term.value.denominator}.0)"
+            return f"(- {size})" if term.value < 0 else size
+        if op == "truth":
+            return "true" if term.value else "false"
+        if op == "div":  # This is 1/x: an atom, of which nothing is said at 0.
+            inverse, x = self.atom(term), self.name(args[1], "Real")
+            self.require(f"(=> (> {x} 0.0) (> {inverse} 0.0))")
+            if self.theory is not Theory.LINEAR:
+                self.require(f"(or (= {x} 0.0) (= (* {x} {inverse}) 1.0))")
+            return inverse
+        is_product = op == "mul" and all(arg.op != "number" for arg in args)
+        if op not in _NATIVE or (is_product and self.theory is Theory.LINEAR):
+            return self.atom(term)
+        names = [self.name(arg, self.sort(*args[-2:])) for arg in args]
+        if op in COMPARISONS and self.theory is Theory.REAL and args[0].sort is args[1].sort is INT:
+            a, b = names  # Read as reals, two integers are still equal or at least 1 apart.
+            self.require(f"(or (<= (+ {a} 1.0) {b}) (= {a} {b}) (<= (+ {b} 1.0) {a}))")
+        return f"({_NATIVE[op]} {' '.join(names)})"
 
     def atom(self, term: Term) -> str:
         function, arguments = atom_parts(term)
-        sort = "Int" if term.sort is INT and self.theory is not Theory.REAL else _sort(term)
         constant = f"a{len(self.atoms)}"
         self.atoms[constant] = term
-        self.lines.append(f"(declare-const {constant} {sort})")
+        self.lines.append(f"(declare-const {constant} {self.sort(term)})")
         if arguments and self.theory is not Theory.REAL:
+            sorts = ["Bool" if x.sort is BOOL else "Int" if term.op == "symbol" else "Real" for x in arguments]
             if function not in self.functions:
                 self.functions[function] = f"f{len(self.functions)}"
-                self.lines.append(
-                    f"(declare-fun {self.functions[function]} ({' '.join(map(_sort, arguments))}) {sort})"
-                )
-            self.require(f"(= {constant} ({self.functions[function]} {' '.join(map(self.name, arguments))}))")
-        return f"(to_real {constant})" if sort == "Int" else constant
+                self.lines.append(f"(declare-fun {self.functions[function]} ({' '.join(sorts)}) {self.sort(term)})")
+            self.require(f"(= {constant} ({self.functions[function]} {' '.join(map(self.name, arguments, sorts))}))")
+        return constant
 
 
-def _sort(term: Term) -> str:
-    return "Bool" if term.sort is BOOL else "Real"
+def _unfolded(term: Term) -> Term | None:
+    """The same value in fewer kinds of operator, or None."""
+    match term.op, term.args:
+        case "abs", (a,):
+            return Term("max", a, -a)
+        case "max" | "min", (a, b):
+            return Term("if", a >= b if term.op == "max" else a <= b, a, b)
+        case "div", (a, b) if b.op == "number" and b.value:
+            return a * number(1 / b.value)
+        case "div", (a, b) if a is not number(1):
+            return a * (1 / b)
+        case "pow", (a, n) if n.op == "number" and n.sort is INT and abs(n.value) <= MAX_EXPANDED_POWER:
+            if n.value < 0:
+                return (1 / a) ** -n
+            return a * a ** (n.value - 1) if n.value > 1 else a if n.value else number(1)
+        case "mul", (a, b) if a.op == "if" and a is indicator(a.args[0]):
+            return Term("if", a.args[0], b, number(0))
+        case "mul", (a, b) if b.op == "if" and b is indicator(b.args[0]):
+            return b * a
+    return None
 
 
 def _values(model: z3.ModelRef, atoms: Mapping[str, Term]) -> dict[Term, Fraction | bool]:

@@ -21,6 +21,8 @@ def known_by_parts(term: Term, time: Term) -> Theorem:
             return _joined(*map(conditions, node.args), at_any_index(node))
         if node.op == "conditional" and not node.args[0].random:
             return node.args[0] <= time
+        if node.op == "if" and not node.args[0].random:
+            return _by_branch(node, conditions)
         if node.op in BINDERS:
             return _joined(*map(conditions, node.args[:-1]), _throughout(node, conditions, time))
         if node.op in ("conditional", "known"):
@@ -47,6 +49,8 @@ def bounded_by_parts(term: Term) -> Theorem:
         op, args = node.op, node.args
         if not node.random or node.sort is BOOL:
             return TRUE
+        if op == "if" and not args[0].random:
+            return _by_branch(node, conditions)
         if op in _KEEP_BOUNDED:
             return _joined(*map(conditions, args))
         if op == "div" and not args[1].random:
@@ -65,6 +69,12 @@ def bounded_by_parts(term: Term) -> Theorem:
 
 def _joined(*conditions: Term) -> Term:
     return all_of(*(part for condition in conditions for part in conjuncts(condition)))
+
+
+def _by_branch(choice: Term, conditions: Callable[[Term], Term]) -> Term:
+    """A fixed condition takes the same branch on every path."""
+    condition, first, second = choice.args
+    return _joined(implies(condition, conditions(first)), implies(~condition, conditions(second)))
 
 
 def _throughout(binder: Term, conditions: Callable[[Term], Term], *avoiding: Term) -> Term:

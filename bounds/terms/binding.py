@@ -34,6 +34,10 @@ class Lambda:
         if not all(map(is_variable, self.parameters)) or len(set(self.parameters)) < len(self.parameters):
             raise MalformedError("the parameters of a function must be different variables")
 
+    @property
+    def free(self) -> frozenset[Symbol]:
+        return self.body.free - {parameter.value for parameter in self.parameters}
+
     def __call__(self, *arguments: Operand) -> Term:
         if len(arguments) != len(self.parameters):
             raise MalformedError(f"this function takes {len(self.parameters)} arguments, not {len(arguments)}")
@@ -90,7 +94,7 @@ def instance(binder: Term, value: Operand) -> Term:
     return walk(binder.args[-1], 0, False)
 
 
-def fresh(hint: str, sort: Sort, avoiding: Iterable[Term]) -> Term:
+def fresh(hint: str, sort: Sort, avoiding: Iterable[Term | Lambda]) -> Term:
     """A variable whose name is free in none of the terms."""
     taken = {symbol.name for term in avoiding for symbol in term.free}
     while hint in taken:

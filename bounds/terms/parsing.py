@@ -205,7 +205,8 @@ class _Reader:
             raise self.fault(clause.target.lineno, f"'for' takes one name, and nests {MAX_TOWER * 2} deep at most")
         start, stop = self.limits(clause.iter, read)
         # The variable must differ from each one that an abbreviation in the body may bring in.
-        others = [*outer.values(), *_terms_in(self.scope), *(x for x in (start, stop) if x is not None)]
+        nearby = [*outer.values(), *(self.scope or {}).values(), start, stop]
+        others = [x for x in nearby if isinstance(x, Term | Lambda)]
         index = fresh(name, REAL if self.word(clause.iter) == "reals" else INT, others)
         self.bound = {**outer, name: index}
         condition = all_of(*map(read, clause.ifs))
@@ -232,11 +233,6 @@ class _Reader:
                 )
                 return None if unlimited else read(start), None if self.word(stop) == "oo" else read(stop)
         raise self.fault(domain.lineno, "a variable runs over range(stop), range(start, stop), integers or reals")
-
-
-def _terms_in(scope: Scope | None) -> list[Term]:
-    meanings = (scope or {}).values()
-    return [x.body if isinstance(x, Lambda) else x for x in meanings if not isinstance(x, Symbol)]
 
 
 def _tower_height(term: Term) -> int:

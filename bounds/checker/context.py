@@ -1,0 +1,171 @@
+"""What is declared, assumed and shown at one place in a proof."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Protocol, TypeAlias
+
+from bounds.kernel import logic
+from bounds.kernel.definedness import defined
+from bounds.kernel.theorem import Theorem
+from bounds.prover.structural.deduction import Deduction, OpenGoalError, is_arithmetic
+from bounds.prover.structural.grounding import parts_of
+from bounds.terms.binding import Lambda, forall, fresh
+from bounds.terms.errors import InputError, quoted
+from bounds.terms.parsing import parse, parse_statement
+from bounds.terms.printing import printed
+from bounds.terms.term import INT, REAL, TRUE, Symbol, Term, subterms
+from bounds.terms.tokens import canonical_name
+
+if TYPE_CHECKING:
+    from bounds.checker.derivation import Derivation
+
+Meaning: TypeAlias = Symbol | Lambda | Term
+
+
+class GapError(Exception):
+    """A cited rule does not apply. The message names the side condition."""
+
+
+class Method(Protocol):
+    """A reason that is more than a label: it brings facts that bear on the goal. `str` describes it."""
+
+    def facts(self, goal: Term, context: "Context") -> list[Theorem]: ...
+
+
+Reason: TypeAlias = str | Method
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """`fix` a variable in a range, or `suppose` something."""
+
+    heading: str
+    index: Term | None
+    assumption: Term
+
+    def close(self, theorem: Theorem) -> Theorem:
+        """What a fact from inside the block says outside it."""
+        if self.assumption is not TRUE:
+            theorem = logic.discharge(self.assumption, theorem)
+        return theorem if self.index is None else logic.generalise(self.index, theorem)
+
+
+@dataclass
+class Context:
+    scope: dict[str, Meaning]
+    hypotheses: Mapping[str, Term]
+    deduction: Deduction
+    blocks: list[Block] = field(default_factory=list)
+    shown: dict[str, tuple[Theorem, tuple[Block, ...]]] = field(default_factory=dict)
+    kept: list[str] = field(default_factory=list)
+    owed: dict[Term, str] = field(default_factory=dict)  # What was taken on trust, and under which label.
+    cited: dict["Derivation", None] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.shown |= {label: (logic.assume(formula), ()) for label, formula in self.hypotheses.items()}
+        self.kept += [label for label, formula in self.hypotheses.items() if _goes_without_saying(formula)]
+
+    def term(self, text: str) -> Term:
+        return parse(text, self.scope)
+
+    def statement(self, text: str) -> Term:
+        return parse_statement(text, self.scope)
+
+    def function(self, parameters: Sequence[str], text: str) -> Lambda:
+        """The text as a function of the named parameters. A real one is written `x: real`."""
+        taken = self._terms_in_scope()
+        named: dict[str, Term] = {}
+        for parameter in parameters:
+            name, _, sort = parameter.partition(":")
+            named[canonical_name(name)] = fresh(canonical_name(name), REAL if sort.strip() == "real" else INT, taken)
+        return Lambda(tuple(named.values()), parse(text, self.scope | named))
+
+    def new_variable(self, name: str, like: Term) -> Term:
+        """A variable of the sort of the quantifier `like`, which nothing said so far is about."""
+        return fresh(name, like.value, [*self._terms_in_scope(), *self.hypotheses.values()])
+
+    def text(self, term: Term) -> str:
+        """The term as text, with the abbreviations that are in scope."""
+        names = {x: name for name, x in self.scope.items() if isinstance(x, Term) and x.args}
+        return printed(term, names)
+
+    def fact(self, label: str) -> Theorem:
+        theorem, blocks = self.shown[label]
+        for block in reversed(blocks):
+            if block not in self.blocks:
+                theorem = block.close(theorem)
+        return theorem
+
+    def background(self) -> list[Theorem]:
+        """What each line may use without citing it."""
+        assumed = [logic.assume(block.assumption) for block in self.blocks if block.assumption is not TRUE]
+        return [*map(self.fact, self.kept), *assumed]
+
+    def facts(self, goal: Term, reasons: Iterable[Reason]) -> list[Theorem]:
+        """What the reasons bring. Text is a label or else a remark, which is proved from the reasons before it."""
+        facts: list[Theorem] = []
+        for reason in reasons:
+            if not isinstance(reason, str):
+                facts += reason.facts(goal, self)
+            elif reason in self.shown:
+                facts.append(self.fact(reason))
+            else:
+                facts.append(self._remark(reason, facts))
+        return facts
+
+    def derive(self, goal: Term, facts: Sequence[Theorem], *, routine: bool = False) -> Theorem:
+        if goal in self.hypotheses.values():
+            return logic.assume(goal)
+        return self.deduction.derive(goal, [*self.background(), *facts], routine=routine)
+
+    def side_condition(self, name: str, condition: Term, facts: Sequence[Theorem]) -> Theorem:
+        try:
+            return self.derive(condition, facts, routine=True)
+        except OpenGoalError as error:
+            raise GapError(f"{name} was not shown: {self.text(error.goal)}") from None
+
+    def definedness(self, term: Term, facts: Sequence[Theorem]) -> Theorem:
+        """That the term has a value. Each hypothesis and each assumption says so of its own terms."""
+        condition = defined(term)
+        wanted = set(subterms(condition))
+        stated = [logic.assume(defined(formula)) for formula in self.hypotheses.values()]
+        given = [part for fact in stated for part in parts_of(fact) if part.conclusion in wanted]
+        return self.derive(condition, [*given, *facts], routine=True)
+
+    def on_trust(self, label: str, formula: Term) -> Theorem:
+        """The formula as a debt: whatever is derived from it carries a hypothesis that is not the statement's."""
+        debt = formula
+        for block in reversed(self.blocks):
+            debt = debt if block.assumption is TRUE else block.assumption >> debt
+            debt = debt if block.index is None else forall(block.index, debt)
+        debt = Term("surely", debt)
+        self.owed.setdefault(debt, label)
+        theorem = logic.on_this_path(logic.assume(debt))
+        for block in self.blocks:
+            theorem = theorem if block.index is None else logic.specialise(theorem, block.index)
+            if block.assumption is not TRUE:
+                theorem = logic.modus_ponens(theorem, logic.assume(block.assumption))
+        return theorem
+
+    def debts(self, theorem: Theorem) -> list[str]:
+        return [label for debt, label in self.owed.items() if debt in theorem.hypotheses]
+
+    def _remark(self, text: str, facts: Sequence[Theorem]) -> Theorem:
+        try:
+            remark = self.statement(text)
+        except InputError as error:
+            raise InputError(
+                f"{quoted(text)} is neither the label of an earlier line nor a statement ({error})"
+            ) from None
+        return self.derive(remark, facts)
+
+    def _terms_in_scope(self) -> list[Term | Lambda]:
+        fixed = [block.index for block in self.blocks if block.index is not None]
+        return [*fixed, *(x(*[0] * x.arity) if isinstance(x, Symbol) else x for x in self.scope.values())]
+
+
+def _goes_without_saying(formula: Term) -> bool:
+    """Ranges of parameters, and what is known when or is bounded."""
+    operators = {node.op for node in subterms(formula)}
+    plain = not operators & {"exp", "log", "floor", "ceil", "sum", "probability", "expectation", "conditional"}
+    return plain and (is_arithmetic(formula) or bool(operators & {"known", "bounded"}))

@@ -1,0 +1,180 @@
+"""A statement with its proof, and the verdict on it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TypeAlias
+
+from bounds.checker.falsify import is_about_numbers
+from bounds.checker.proof import Proof, caller
+from bounds.checker.reports import Report, Verdict
+from bounds.checker.statement import Statement, abbreviate, declare, of_models, of_result
+from bounds.kernel import logic
+from bounds.kernel.definedness import establishes
+from bounds.kernel.theorem import Theorem
+from bounds.prover.structural.deduction import OpenGoalError
+from bounds.results.result import Model, Result
+from bounds.terms.errors import InputError
+from bounds.terms.evaluation import Point, UndecidedError, UndefinedError
+from bounds.terms.term import BOOL, FALSE, INT, REAL
+
+Body: TypeAlias = Callable[[Proof], None]
+Labelled: TypeAlias = str | Sequence[str] | Mapping[str, str]
+
+_VACUITY_SECONDS = 0.2
+
+
+@dataclass(frozen=True)
+class _Outcome:
+    verdict: Verdict
+    proof: Proof
+    theorem: Theorem | None = None
+    note: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Derivation:
+    """A statement. Put it as a decorator on the function that proves it.
+
+    Symbols are declared by kind, as in `real="a b q(t)"`. `given` holds the preconditions, and `model` the
+    hypotheses that describe a process. Each is a list of texts, or a mapping from labels to texts, as `claim` may be.
+    """
+
+    name: str
+    claim: Labelled = ()
+    given: Labelled = ()
+    model: Labelled = ()
+    models: Sequence[Model] = ()
+    real: str = ""
+    integer: str = ""
+    random: str = ""
+    random_integer: str = ""
+    events: str = ""
+    let: Mapping[str, str] = field(default_factory=dict)
+    seconds: float = 4  # The work budget for each goal.
+    result: Result | None = None
+    witness: Mapping[str, str] | None = None  # If given, the proof is of the claim's negation at these values.
+    body: Body | None = None
+    argument: Body | None = None  # The source's own argument, checked line by line beside the proof.
+    location: str = field(default_factory=caller)
+
+    @classmethod
+    def of(
+        cls, result: Result, *, argument: Body | None = None, witness: Mapping[str, str] | None = None
+    ) -> "Derivation":
+        """The statement of an encoded result."""
+        return cls(result.name, result=result, argument=argument, witness=witness)
+
+    def __call__(self, body: Body) -> "Derivation":
+        return replace(self, body=body)
+
+    def __repr__(self) -> str:
+        return f"<derivation {self.name}>"
+
+    @cached_property
+    def statement(self) -> Statement:
+        if self.result is not None:
+            return of_result(self.result)
+        base = of_models(self.models)
+        context = base.context(0)
+        try:
+            context.scope |= declare(self.real, REAL) | declare(self.integer, INT)
+            for names, sort in ((self.random, REAL), (self.random_integer, INT), (self.events, BOOL)):
+                context.scope |= declare(names, sort, random=True)
+            for head, text in self.let.items():
+                abbreviate(context, head, text)
+            model, given, claims = (
+                {label: context.statement(text) for label, text in _labelled(texts).items()}
+                for texts in (
+                    self.model,
+                    self.given,
+                    {"claim": self.claim} if isinstance(self.claim, str) else self.claim,
+                )
+            )
+            if not claims:
+                raise InputError(f"{self.name} has no claim")
+            if shared := (model.keys() & base.model.keys()) | (given.keys() & (model.keys() | base.model.keys())):
+                raise InputError(f"two hypotheses are both labelled {min(shared)!r}")
+        except InputError as error:
+            raise InputError(f"{self.location}: {error}") from None
+        return Statement(context.scope, {**base.model, **model}, given, claims)
+
+    @property
+    def theorem(self) -> Theorem | None:
+        """The kernel's theorem of the claim, if the claim is proved."""
+        return self._outcome.theorem if self._outcome.verdict is Verdict.PROVED else None
+
+    @cached_property
+    def report(self) -> Report:
+        outcome, statement = self._outcome, self.statement
+        context, proof = statement.context(0), tuple(outcome.proof.steps)
+        refuting = [step.witness for step in proof if step.label in statement.conclusions and step.witness]
+        return Report(
+            self.name,
+            context.text(statement.claim),
+            tuple(map(context.text, statement.hypotheses.values())),
+            outcome.verdict,
+            tuple(sorted(outcome.theorem.ledger)) if outcome.theorem else (),
+            (self.witness or next(iter(refuting), {})) if outcome.verdict is Verdict.REFUTED else None,
+            proof if self.argument is None else tuple(self._written(statement, self.argument).steps),
+            proof,
+            tuple(lemma.report for lemma in outcome.proof.context.cited),
+            outcome.note,
+        )
+
+    def _written(self, statement: Statement, body: Body | None) -> Proof:
+        proof = Proof(statement, self.seconds)
+        if body is not None:
+            body(proof)
+        return proof
+
+    @cached_property
+    def _outcome(self) -> _Outcome:
+        statement = self.statement if self.witness is None else self.statement.negated_at(self.witness)
+        proof = self._written(statement, self.body)
+        if self.witness is not None and (flaw := _flaw_in_witness(statement)):
+            return _Outcome(Verdict.UNKNOWN, proof, note=flaw)
+        if contradiction := _contradiction(statement):
+            return _Outcome(Verdict.VACUOUS, proof, contradiction, "the hypotheses contradict each other")
+        proof.conclude()
+        context, claim = proof.context, logic.conjoin(*(proof.concluded[label] for label in statement.conclusions))
+        last = [step for step in proof.steps if step.label in statement.conclusions]
+        if debts := context.debts(claim):
+            verdicts = {step.verdict for step in last} - ({Verdict.REFUTED} if self.witness else set())
+            verdict = next((v for v in (Verdict.REFUTED, Verdict.GAP) if v in verdicts), Verdict.UNKNOWN)
+            return _Outcome(verdict, proof, note=f"not proved: {', '.join(debts)}")
+        try:
+            whole = logic.conjoin(context.definedness(statement.claim, list(proof.concluded.values())), claim)
+        except OpenGoalError as error:
+            return _Outcome(Verdict.UNKNOWN, proof, note=f"not shown to be defined: {context.text(error.goal)}")
+        if not establishes(whole, statement.claim, statement.hypotheses.values()):
+            return _Outcome(Verdict.GAP, proof, note="the proof assumes more than the hypotheses")
+        return _Outcome(Verdict.PROVED if self.witness is None else Verdict.REFUTED, proof, claim)
+
+
+def _labelled(texts: Labelled) -> Mapping[str, str]:
+    return (
+        texts if isinstance(texts, Mapping) else {text: text for text in ([texts] if isinstance(texts, str) else texts)}
+    )
+
+
+def _flaw_in_witness(statement: Statement) -> str:
+    """A witness fixes all but the randomness, and meets each hypothesis that is not about the process."""
+    for label, formula in {**statement.hypotheses, "the claim": statement.claim}.items():
+        if unset := sorted(symbol.name for symbol in formula.free if not symbol.random):
+            return f"the witness gives no value to {unset[0]}"
+        if label in statement.preconditions or (label in statement.model and is_about_numbers(formula)):
+            try:
+                if not Point().holds(formula):
+                    return f"the witness breaks the hypothesis '{label}'"
+            except (UndefinedError, UndecidedError):
+                return f"the witness is not shown to meet the hypothesis '{label}'"
+    return ""
+
+
+def _contradiction(statement: Statement) -> Theorem | None:
+    context = statement.context(_VACUITY_SECONDS)
+    try:
+        return context.derive(FALSE, [*map(context.fact, statement.hypotheses)])
+    except OpenGoalError:
+        return None

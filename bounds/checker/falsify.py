@@ -1,0 +1,70 @@
+"""Counterexamples to lines that are about numbers alone."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+
+from bounds.checker.context import Context
+from bounds.checker.statement import Statement
+from bounds.prover.budget import Budget
+from bounds.prover.counterexample import find_counterexample
+from bounds.terms.evaluation import Point, UndecidedError, UndefinedError
+from bounds.terms.numbers import exact, written
+from bounds.terms.term import INT, OVER_OUTCOMES, Term, subterms, symbols_in
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    values: Mapping[str, str]
+    note: str
+    is_complete: bool  # False if some assumption is about functions or processes, and so was not checked.
+
+
+def is_about_numbers(term: Term) -> bool:
+    """Whether values for its variables are enough to evaluate the term."""
+    has_functions = any(symbol.arity or symbol.random for symbol in term.free)
+    return not has_functions and not any(node.op in OVER_OUTCOMES for node in subterms(term))
+
+
+@dataclass(frozen=True)
+class Falsifier:
+    statement: Statement
+    seconds: float
+
+    def searched(self, goal: Term, context: Context) -> Counterexample | None:
+        if not is_about_numbers(goal):
+            return None
+        point = find_counterexample(goal, self._conditions(context), Budget(self.seconds))
+        return None if point is None else self._checked(goal, context, point)
+
+    def tried(self, goal: Term, context: Context, values: Mapping[str, str]) -> Counterexample | None:
+        names = {name: x.value.name for name, x in context.scope.items() if isinstance(x, Term) and x.op == "symbol"}
+        point = {names.get(name, name): exact(text, name) for name, text in values.items()}
+        return self._checked(goal, context, point) if is_about_numbers(goal) else None
+
+    def _conditions(self, context: Context) -> list[Term]:
+        formulas = [*context.hypotheses.values(), *(block.assumption for block in context.blocks)]
+        return list(filter(is_about_numbers, formulas))
+
+    def _checked(self, goal: Term, context: Context, values: Mapping[str, Fraction]) -> Counterexample | None:
+        conditions, point = self._conditions(context), Point(values)
+        symbols = symbols_in(goal, *conditions)
+        if any(x.name not in values or (x.sort is INT and values[x.name].denominator != 1) for x in symbols):
+            return None
+        try:
+            if not all(map(point.holds, conditions)):
+                return None
+        except (UndefinedError, UndecidedError):
+            return None
+        try:
+            if point.holds(goal):
+                return None
+            note = "false at the witness"
+        except UndefinedError:
+            note = "undefined at the witness"
+        except UndecidedError:
+            return None
+        others = [*self.statement.preconditions.values(), *(block.assumption for block in context.blocks)]
+        is_complete = all(map(is_about_numbers, others))
+        note += "" if is_complete else ", where the assumptions about functions were not checked"
+        return Counterexample({x.name: written(values[x.name]) for x in symbols}, note, is_complete)

@@ -1,0 +1,165 @@
+"""Tail bounds, from Ville's inequality and Hoeffding's lemma. X(t) is drawn at step t, and so is known at t + 1."""
+
+from bounds.checker.derivation import Derivation
+from bounds.checker.library.events import either
+from bounds.checker.library.expectations import in_range
+from bounds.checker.proof import Proof
+from bounds.checker.reasons import inclusion, rule, use
+from bounds.checker.termwise import expected, summed
+
+
+def _fair_game(steps: str) -> dict[str, str]:
+    return {
+        "adapted": f"all(known(X(t), t + 1) for t in {steps})",
+        "bounded": f"all(bounded(X(t)) for t in {steps})",
+        "no gain": f"surely(all(E[t](exp(X(t))) <= 1 for t in {steps}))",
+    }
+
+
+@Derivation(
+    "chernoff-at-all-times",
+    "P(any(sum(X(u) for u in range(start, t)) >= x for t in range(start, oo))) <= exp(-x)",
+    _fair_game("range(start, oo)"),
+    random="X(t)",
+    integer="start",
+    real="x",
+)
+def chernoff_at_all_times(proof: Proof) -> None:
+    proof.let("total(t)", "sum(X(u) for u in range(start, t))")
+    proof.let("Z(t)", "exp(total(t))")
+    proof.let("high", "any(Z(t) >= exp(x) for t in range(start, oo))")
+    with proof.fix("t in range(start, oo)"):
+        proof.step("positive", "Z(t) > 0")
+        proof.step("sum", "total(t + 1) == total(t) + X(t)")
+        proof.step("product", "Z(t + 1) == Z(t)*exp(X(t))", "sum", rule("exp-sum", x="total(t)", y="X(t)"))
+        growth = expected("Z(t + 1) == Z(t)*exp(X(t))", "product", given="t")
+        proof.step("supermartingale", "E[t](Z(t + 1)) <= Z(t)", growth, "no gain", "positive")
+        proof.step("level", "implies(total(t) >= x, Z(t) >= exp(x))")
+    proof.step("at the start", "E(Z(start)) == 1", expected("Z(start) == 1", "total(start) == 0"))
+    ville = rule("ville", "positive", "supermartingale", s="start", c="exp(x)")
+    proof.step("Ville", "P(high) <= exp(-x)", ville, "at the start", "1/exp(x) == exp(-x)")
+    proof.conclude(inclusion("any(total(t) >= x for t in range(start, oo))", "high", "level"), "Ville")
+
+
+@Derivation(
+    "chernoff",
+    "P(sum(X(t) for t in range(n)) >= x) <= exp(-x)",
+    {"n >= 0": "n >= 0", **_fair_game("range(n)")},
+    random="X(t)",
+    integer="n",
+    real="x",
+)
+def chernoff(proof: Proof) -> None:
+    proof.let("stopped(t)", "X(t) if t < n else 0")
+    with proof.fix("t in range(oo)"):
+        with proof.suppose("t < n"):
+            same = expected("exp(stopped(t)) == exp(X(t))", given="t")
+            proof.step("before", "E[t](exp(stopped(t))) <= 1", same, "no gain")
+        with proof.suppose("t >= n"):
+            proof.step("after", "E[t](exp(stopped(t))) <= 1", expected("exp(stopped(t)) == 1", given="t"))
+    proof.let("ever", "any(sum(stopped(u) for u in range(t)) >= x for t in range(oo))")
+    proof.step(
+        "at all times", "P(ever) <= exp(-x)", use(chernoff_at_all_times, "before", "after", X="stopped", start="0")
+    )
+    proof.conclude(
+        "at all times",
+        inclusion("sum(X(t) for t in range(n)) >= x", "ever", summed("X(t) == stopped(t) for t in range(n)")),
+    )
+
+
+_SAMPLES = {
+    "low < high": "low < high",
+    "x >= 0": "x >= 0",
+    "adapted": "all(known(X(t), t + 1) for t in range(n))",
+    "range": "surely(all(low <= X(t) <= high for t in range(n)))",
+    "mean": "surely(all(E[t](X(t)) == mean for t in range(n)))",
+}
+_WEIGHTED = {"n >= 0": "n >= 0", "v > 0": "v > 0", "weights": "sum(w(t)^2 for t in range(n)) <= v", **_SAMPLES}
+_DEVIATION = {"deviation": "sum(w(t)*(X(t) - mean) for t in range(n))", "risk": "exp(-2*x^2/(v*(high - low)^2))"}
+_WEIGHTED_SYMBOLS = "low high mean x v w(t)"
+
+
+@Derivation(
+    "weighted-hoeffding",
+    "P(deviation >= x) <= risk",
+    _WEIGHTED,
+    random="X(t)",
+    integer="n",
+    real=_WEIGHTED_SYMBOLS,
+    let=_DEVIATION,
+)
+def weighted_hoeffding(proof: Proof) -> None:
+    proof.let("s", "4*x/(v*(high - low)^2)")
+    proof.let("cost", "s^2*(high - low)^2/8")
+    proof.let("Y(t)", "s*(w(t)*(X(t) - mean)) - cost*w(t)^2")
+    with proof.fix("t in range(n)"):
+        proof.step("bounded", "bounded(X(t))", use(in_range, "range", X="X(t)"), keep=True)
+        proof.let("tilt", "exp(s*w(t)*(X(t) - mean))")
+        proof.let("price", "exp((s*w(t))^2*(high - low)^2/8)")
+        proof.step(
+            "centred", "E[t](1*(X(t) - mean)) == 0", expected("1*(X(t) - mean) == X(t) - mean", given="t"), "mean"
+        )
+        lemma = rule("hoeffding-lemma", "range", "centred", W="1", X="X(t)", slope="s*w(t)")
+        proof.step("Hoeffding's lemma", "E[t](1*tilt) <= price", lemma, rule("conditional-known", X="1"))
+        proof.step("split", "exp(Y(t))*price == 1*tilt")
+        paid = expected("exp(Y(t))*price == 1*tilt", "split", given="t")
+        proof.step("no gain", "E[t](exp(Y(t))) <= 1", paid, "Hoeffding's lemma", "price > 0")
+    proof.let("level", "2*x^2/(v*(high - low)^2)")
+    proof.let("total", "sum(Y(t) for t in range(n))")
+    proof.step("Chernoff", "P(total >= level) <= exp(-level)", use(chernoff, "no gain", "bounded", X="Y", x="level"))
+    proof.step(
+        "total", "total == s*deviation - cost*sum(w(t)^2 for t in range(n))", summed("Y(t) == Y(t) for t in range(n)")
+    )
+    proof.step("large", "implies(deviation >= x, total >= level)", "total", "weights")
+    proof.conclude(inclusion("deviation >= x", "total >= level", "large"), "Chernoff", "exp(-level) == risk")
+
+
+@Derivation(
+    "two-sided-weighted-hoeffding",
+    "P(abs(deviation) >= x) <= 2*risk",
+    _WEIGHTED,
+    random="X(t)",
+    integer="n",
+    real=_WEIGHTED_SYMBOLS,
+    let=_DEVIATION,
+)
+def two_sided_weighted_hoeffding(proof: Proof) -> None:
+    proof.let("mirrored", "sum(-w(t)*(X(t) - mean) for t in range(n))")
+    proof.step(
+        "same weights",
+        "sum((-w(t))^2 for t in range(n)) <= v",
+        summed("(-w(t))^2 == w(t)^2 for t in range(n)"),
+        "weights",
+    )
+    proof.step("below", "P(mirrored >= x) <= risk", use(weighted_hoeffding, "same weights", w="t: -w(t)"))
+    proof.step(
+        "mirror", "mirrored == -deviation", summed("-w(t)*(X(t) - mean) == -1*(w(t)*(X(t) - mean)) for t in range(n)")
+    )
+    sides = use(either, "mirror", A="abs(deviation) >= x", B="deviation >= x", C="mirrored >= x")
+    proof.conclude(sides, use(weighted_hoeffding), "below")
+
+
+@Derivation(
+    "hoeffding",
+    {
+        "above": "P(average >= mean + x) <= risk",
+        "below": "P(average <= mean - x) <= risk",
+        "either side": "P(abs(average - mean) >= x) <= 2*risk",
+    },
+    {"n >= 1": "n >= 1", **_SAMPLES},
+    random="X(t)",
+    integer="n",
+    real="low high mean x",
+    let={"average": "sum(X(t) for t in range(n))/n", "risk": "exp(-2*n*x^2/(high - low)^2)"},
+)
+def hoeffding(proof: Proof) -> None:
+    """Hoeffding's inequality for the average of a fixed number of samples."""
+    proof.step("exponent", "exp(-2*x^2/(1/n*(high - low)^2)) == risk")
+    for side, weight, event in (("above", "1/n", "average >= mean + x"), ("below", "-1/n", "average <= mean - x")):
+        proof.let("deviation", f"sum({weight}*(X(t) - mean) for t in range(n))")
+        squares = summed(f"({weight})^2 == 1/n^2 for t in range(n)")
+        tail = use(weighted_hoeffding, squares, w=f"t: {weight}", v="1/n")
+        opened = summed(f"{weight}*(X(t) - mean) == {weight}*(X(t) - mean) for t in range(n)")
+        proof.conclude(tail, inclusion(event, "deviation >= x", opened), "exponent", part=side)
+    sides = use(either, A="abs(average - mean) >= x", B="average >= mean + x", C="average <= mean - x")
+    proof.conclude(sides, "above", "below", part="either side")

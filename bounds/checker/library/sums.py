@@ -1,0 +1,65 @@
+"""Finite sums. Each lemma is one induction on the end of the range."""
+
+from bounds.checker.derivation import Derivation, Labelled
+from bounds.checker.proof import Proof
+from bounds.checker.reasons import at, induction
+
+
+def _by_induction(name: str, claim: str, given: Labelled = (), *, start: str = "m") -> Derivation:
+    """A claim about range(m, n), in which {n} marks the end and {over} the range."""
+
+    def up_to(end: str) -> str:
+        return claim.format(n=end, over=f"for i in range(m, {end})")
+
+    @Derivation(name, up_to("n"), given, real="c f(i) g(i)", integer="m n j")
+    def lemma(proof: Proof) -> None:
+        proof.step("each end", f"all({up_to('end')} for end in range({start}, n + 1))", induction(*given))
+        proof.conclude(at("each end", "n"))
+
+    return lemma
+
+
+_ALL = "for i in range(m, n)"
+
+monotone = _by_induction(
+    "sum-monotone", "sum(f(i) {over}) <= sum(g(i) {over})", {"termwise": f"all(f(i) <= g(i) {_ALL})"}
+)
+termwise = _by_induction(
+    "sum-termwise", "sum(f(i) {over}) == sum(g(i) {over})", {"termwise": f"all(f(i) == g(i) {_ALL})"}
+)
+constant = _by_induction("sum-constant", "sum(c {over}) == (({n} - m)*c if m <= {n} else 0)")
+single = _by_induction("sum-single", "sum([i == j]*f(i) {over}) == (f(j) if m <= j < {n} else 0)")
+once = _by_induction("sum-once", "sum([i == j] {over}) == [m <= j < {n}]")
+split = _by_induction(
+    "sum-split",
+    "sum(f(i) {over}) == sum(f(i) for i in range(m, j)) + sum(f(i) for i in range(j, {n}))",
+    ["m <= j <= n"],
+    start="j",
+)
+LINEARITY = {
+    "add": _by_induction("sum-add", "sum(f(i) + g(i) {over}) == sum(f(i) {over}) + sum(g(i) {over})"),
+    "sub": _by_induction("sum-subtract", "sum(f(i) - g(i) {over}) == sum(f(i) {over}) - sum(g(i) {over})"),
+    "times": _by_induction("sum-scale", "sum(c*f(i) {over}) == c*sum(f(i) {over})"),
+    "mul": _by_induction("sum-scale-right", "sum(f(i)*c {over}) == sum(f(i) {over})*c"),
+    "div": _by_induction("sum-divide", "sum(f(i)/c {over}) == sum(f(i) {over})/c", ["c != 0"]),
+}
+
+
+@Derivation(
+    "largest",
+    "any(all(f(i) <= f(j) for i in range(m, n)) for j in range(m, n))",
+    ["m < n"],
+    real="f(i)",
+    integer="m n",
+)
+def largest(proof: Proof) -> None:
+    """Finitely many numbers have a largest."""
+    proof.let("tops(j, end)", "all(f(i) <= f(j) for i in range(m, end))")
+    proof.let("attained(end)", "any(tops(j, end) for j in range(m, end))")
+    proof.step("one", "tops(m, m + 1)")
+    proof.step("first", "attained(m + 1)", "one")
+    with proof.fix("end in range(m + 1, oo)", "j in range(m, end)"), proof.suppose("tops(j, end)"):
+        proof.step("old or new", "tops(j, end + 1) or tops(end, end + 1)")
+        proof.step("next", "attained(end + 1)", "old or new")
+    proof.step("each end", "all(attained(end) for end in range(m + 1, oo))", induction("first", "next"))
+    proof.conclude(at("each end", "n"))

@@ -1,0 +1,190 @@
+"""The page on which a derivation is written: label, line, reason."""
+
+import inspect
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from bounds.checker.context import Block, GapError, Reason
+from bounds.checker.falsify import Falsifier
+from bounds.checker.reasons import applied, described
+from bounds.checker.reports import Step, Verdict
+from bounds.checker.statement import Statement, abbreviate
+from bounds.kernel import logic
+from bounds.kernel.theorem import Theorem
+from bounds.prover.structural.deduction import OpenGoalError
+from bounds.prover.structural.grounding import by_logic
+from bounds.terms.binding import instance
+from bounds.terms.errors import InputError, quoted
+from bounds.terms.term import COMPARISONS, FALSE, TRUE, Term
+from bounds.terms.tokens import canonical_name
+
+if TYPE_CHECKING:
+    from bounds.checker.derivation import Derivation
+
+_CONTINUED = "..."
+_PREVIOUS = "previous_side"
+
+
+class Proof:
+    """Each line is checked as it is written. One that fails is taken on trust, so that the rest can be checked."""
+
+    def __init__(self, statement: Statement, seconds: float) -> None:
+        self.statement = statement
+        self.context = statement.context(seconds)
+        self.steps: list[Step] = []
+        self.concluded: dict[str, Theorem] = {}
+        self._falsifier = Falsifier(statement, seconds)
+
+    def let(self, name: str, text: str) -> None:
+        """An abbreviation: `let("q(t)", "(1 - mu)^t/r")`. Parameters are integers, unless written `x: real`."""
+        abbreviate(self.context, name, text)
+
+    def step(
+        self, label: str, line: str, *reasons: Reason, keep: bool = False, at: Mapping[str, str] | None = None
+    ) -> None:
+        """A line and its reasons. A kept line need not be cited. `at` is a point to try first as a counterexample.
+
+        A line that starts with `...` continues the chain of the line before; its label then stands for the whole chain.
+        """
+        if line.lstrip().startswith(_CONTINUED):
+            self._continue_chain(label, line, reasons)
+        else:
+            self._check(label, line, self.context.statement(line), reasons, at)
+        if keep:
+            self.context.kept.append(label)
+
+    def assume(self, label: str, line: str) -> None:
+        """A line taken on trust. Whatever rests on it is a gap."""
+        goal = self.context.statement(line)
+        self._record(
+            label, line, goal, self.context.on_trust(label, goal), "assumed", Verdict.GAP, "assumed, not proved"
+        )
+
+    def recall(self, lemma: "Derivation", *reasons: Reason, keep: bool = False, **values: str) -> None:
+        """Each conclusion of an earlier result, under its own label. The arguments are as for `use`."""
+        labels, reason = list(lemma.statement.conclusions), described(lemma.name, reasons, values)
+        try:
+            theorem = applied(lemma, values, self.context, self.context.facts(TRUE, reasons))
+        except (GapError, OpenGoalError) as error:
+            for label in labels:
+                self._record(
+                    label, label, TRUE, self.context.on_trust(label, TRUE), reason, Verdict.GAP, self._why(error)
+                )
+            return
+        for position, label in enumerate(labels):
+            part = logic.conjunct(theorem, position) if len(labels) > 1 else theorem
+            self._record_shown(label, self.context.text(part.conclusion), part, reason)
+            self.context.kept += [label] * keep
+
+    def conclude(self, *reasons: Reason, part: str | None = None) -> None:
+        """The claim itself, or the conclusion with this label where there are several."""
+        conclusions = self.statement.conclusions
+        if self.context.blocks:
+            raise InputError("a proof is concluded outside its fix and suppose blocks")
+        if part is not None and part not in conclusions:
+            raise InputError(f"no conclusion is labelled {quoted(part)}: the labels are {', '.join(conclusions)}")
+        for label in [part] if part is not None else [label for label in conclusions if label not in self.concluded]:
+            if label not in self.context.shown or self.context.fact(label).conclusion is not conclusions[label]:
+                self._check(label, self.context.text(conclusions[label]), conclusions[label], reasons, None)
+            self.concluded[label] = self.context.fact(label)
+
+    @contextmanager
+    def fix(self, *ranges: str) -> Iterator[None]:
+        """Take any `"t in range(T)"`. Outside the block, its lines hold for all such t."""
+        with self._nested():
+            for text in ranges:
+                quantifier = self.context.statement(f"all(False for {text})")
+                name = canonical_name(text.split()[0])
+                self.context.scope[name] = index = self.context.new_variable(name, quantifier)
+                body = instance(quantifier, index)
+                if body is not FALSE and body.args[1] is not FALSE:
+                    raise InputError(f"{quoted(text)} must be one variable and its range: put a condition in suppose")
+                self.context.blocks.append(Block(f"for {text}", index, TRUE if body is FALSE else body.args[0]))
+            yield
+
+    @contextmanager
+    def suppose(self, *assumptions: str) -> Iterator[None]:
+        """Assume something. Outside the block, its lines hold if that does."""
+        with self._nested():
+            for text in assumptions:
+                self.context.blocks.append(Block(f"suppose {text}", None, self.context.statement(text)))
+            yield
+
+    @contextmanager
+    def _nested(self) -> Iterator[None]:
+        context = self.context
+        outside = dict(context.scope), list(context.blocks), list(context.kept)
+        yield
+        context.scope, context.blocks, context.kept = outside
+
+    def _continue_chain(self, label: str, line: str, reasons: tuple[Reason, ...]) -> None:
+        before = self.context.fact(self.steps[-1].label) if self.steps else None
+        if before is None or before.conclusion.op not in COMPARISONS:
+            raise InputError("'...' must follow a line that is one of a <= b, a < b and a == b")
+        first, middle = before.conclusion.args
+        self.context.scope[_PREVIOUS] = middle
+        link = self.context.statement(line.replace(_CONTINUED, _PREVIOUS, 1))
+        del self.context.scope[_PREVIOUS]
+        if link.op not in COMPARISONS or link.args[0] is not middle:
+            raise InputError("a chain goes upward: after '...' comes one of <=, < and ==")
+        self._check(label, line, link, reasons, None)
+        relation = next(op for op in ("lt", "le", "eq") if op in (before.conclusion.op, link.op))
+        whole = by_logic(Term(relation, first, link.args[1]), before, self.context.fact(label))
+        self.context.shown[label] = whole, tuple(self.context.blocks)
+
+    def _check(
+        self, label: str, line: str, goal: Term, reasons: tuple[Reason, ...], at: Mapping[str, str] | None
+    ) -> None:
+        context, reason = self.context, ", ".join(map(str, reasons))
+        verdict, note, witness = Verdict.UNKNOWN, "", None
+        if at is None or not (found := self._falsifier.tried(goal, context, at)):
+            try:
+                facts = context.facts(goal, reasons)
+                theorem = context.derive(goal, facts)
+                definedness = context.definedness(goal, [*facts, theorem])
+            except (GapError, OpenGoalError) as error:
+                verdict, note = Verdict.GAP if isinstance(error, GapError) else Verdict.UNKNOWN, self._why(error)
+                found = self._falsifier.searched(goal, context)
+            else:
+                self._record_shown(label, line, theorem, reason, definedness)
+                return
+        if found is not None:
+            verdict, note, witness = Verdict.REFUTED if found.is_complete else verdict, found.note, found.values
+        self._record(label, line, goal, context.on_trust(label, goal), reason, verdict, note, witness)
+
+    def _why(self, error: GapError | OpenGoalError) -> str:
+        return str(error) if isinstance(error, GapError) else f"open goal: {self.context.text(error.goal)}"
+
+    def _record_shown(self, label: str, line: str, theorem: Theorem, reason: str, *support: Theorem) -> None:
+        debts = ", ".join(self.context.debts(logic.conjoin(theorem, *support)))
+        verdict, note = (Verdict.GAP, f"follows, but rests on {debts}") if debts else (Verdict.PROVED, "")
+        self._record(label, line, theorem.conclusion, theorem, reason, verdict, note)
+
+    def _record(
+        self,
+        label: str,
+        line: str,
+        goal: Term,
+        theorem: Theorem,
+        reason: str,
+        verdict: Verdict,
+        note: str,
+        witness: Mapping[str, str] | None = None,
+    ) -> None:
+        if label in self.context.shown:
+            raise InputError(f"the label {quoted(label)} is already in use")
+        blocks = tuple(self.context.blocks)
+        self.context.shown[label] = theorem, blocks
+        headings = tuple(block.heading for block in blocks)
+        assumptions = tuple(block.assumption for block in blocks if block.assumption is not TRUE)
+        self.steps.append(Step(label, line, verdict, reason, note, witness, headings, caller(), goal, assumptions))
+
+
+def caller() -> str:
+    """The file and line of the derivation that is being run."""
+    frame = inspect.currentframe()
+    while frame is not None and frame.f_globals.get("__package__") == __package__:
+        frame = frame.f_back
+    return "" if frame is None else f"{Path(frame.f_code.co_filename).name}:{frame.f_lineno}"

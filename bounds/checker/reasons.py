@@ -1,0 +1,199 @@
+"""The reasons that a line can give, besides the label of an earlier line."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from bounds.checker.context import Context, GapError, Reason
+from bounds.kernel import logic
+from bounds.kernel.axioms import AXIOMS, axiom
+from bounds.kernel.definedness import defined
+from bounds.kernel.theorem import RuleError, Theorem
+from bounds.prover.structural.grounding import by_logic, joined
+from bounds.terms.binding import Lambda, instance, quantifier_parts
+from bounds.terms.errors import InputError, quoted
+from bounds.terms.term import INT, MalformedError, Symbol, Term, any_of, symbols_in
+
+if TYPE_CHECKING:
+    from bounds.checker.derivation import Derivation
+
+Values = Mapping[str, str | Term | Lambda]
+
+
+@dataclass(frozen=True)
+class Tactic:
+    """A described way to get facts."""
+
+    description: str
+    facts: Callable[[Term, Context], list[Theorem]]
+
+    def __str__(self) -> str:
+        return self.description
+
+
+def described(head: str, reasons: Sequence[Reason], values: Values | None = None) -> str:
+    settings = ", ".join(f"{name} = {value}" for name, value in (values or {}).items())
+    return head + f" with {settings}" * bool(values) + f" (by {', '.join(map(str, reasons))})" * bool(reasons)
+
+
+def use(lemma: "Derivation", /, *reasons: Reason, **values: str) -> Tactic:
+    """An earlier result. Its symbols take the given values, or else what has the same name here.
+
+    A function is given as `"t: (1 - mu)^t"`. The reasons serve to show the result's hypotheses.
+    """
+
+    def facts(goal: Term, context: Context) -> list[Theorem]:
+        return [applied(lemma, values, context, context.facts(goal, reasons))]
+
+    return Tactic(described(lemma.name, reasons, values), facts)
+
+
+def rule(name: str, /, *reasons: Reason, **values: str) -> Tactic:
+    """An axiom of the kernel, cited as in `use`."""
+    if name not in AXIOMS:
+        raise InputError(f"no axiom is named {quoted(name)}: the names are {', '.join(AXIOMS)}")
+
+    def facts(goal: Term, context: Context) -> list[Theorem]:
+        return [applied_axiom(name, values, context, context.facts(goal, reasons))]
+
+    return Tactic(described(name, reasons, values), facts)
+
+
+def inclusion(event: str, larger: str, *reasons: Reason) -> Tactic:
+    """P(event) <= P(larger), because the first implies the second on every path."""
+    monotone = rule("probability-monotone", *reasons, A=event, B=larger)
+    return Tactic(described(f"{event} implies {larger}", reasons), monotone.facts)
+
+
+def at(label: str, *values: str) -> Tactic:
+    """An earlier line that starts with "for all", at these values of its variables."""
+
+    def specialised(theorem: Theorem, rest: Sequence[Term]) -> Theorem:
+        formula = theorem.conclusion
+        if not rest:
+            return theorem
+        if formula.op == "surely":
+            return specialised(logic.on_this_path(theorem), rest)
+        if formula.op == "implies":
+            guard = formula.args[0]
+            return logic.discharge(guard, specialised(logic.modus_ponens(theorem, logic.assume(guard)), rest))
+        if formula.op != "forall":
+            raise InputError(f"{quoted(label)} has fewer than {len(values)} variables")
+        return specialised(logic.specialise(theorem, rest[0]), rest[1:])
+
+    def facts(goal: Term, context: Context) -> list[Theorem]:
+        [fact], terms = context.facts(goal, [label]), [context.term(value) for value in values]
+        try:
+            return [specialised(fact, terms)]
+        except MalformedError as error:
+            raise GapError(f"{label} does not apply: {error}") from None
+
+    return Tactic(f"{label} at {', '.join(values)}", facts)
+
+
+def taking(value: str, *reasons: Reason) -> Tactic:
+    """A line `any(...)`, by showing it at this value of its first variable."""
+
+    def facts(goal: Term, context: Context) -> list[Theorem]:
+        if goal.op != "not" or goal.args[0].op != "forall":
+            raise InputError("taking proves a line of the form any(...)")
+        never, chosen = goal.args[0], context.term(value)
+        try:
+            denial = logic.specialise(logic.assume(never), chosen)
+        except MalformedError as error:
+            raise GapError(str(error)) from None
+        wanted = denial.conclusion.args[0] if denial.conclusion.op == "not" else ~denial.conclusion
+        return [by_logic(goal, logic.discharge(never, denial), context.derive(wanted, context.facts(goal, reasons)))]
+
+    return Tactic(described(f"taking {value}", reasons), facts)
+
+
+def induction(*reasons: Reason) -> Tactic:
+    """Induction on the first variable of a line `all(... for n in range(...))`. The reasons serve both cases."""
+
+    def facts(goal: Term, context: Context) -> list[Theorem]:
+        if goal.op != "forall":
+            raise InputError("induction proves a line of the form all(... for n in range(...))")
+        index, start, stop, body, universal = quantifier_parts(goal)
+        if start is None or not universal or start.sort is not INT:
+            raise GapError("induction needs an integer variable with a first value")
+        holds = Lambda((index,), body if stop is None else (index < stop) >> body)
+        cited = context.facts(goal, reasons)
+        everywhere = applied_axiom("induction", {"holds": holds, "m": start}, context, cited)
+        if stop is None:
+            return [everywhere]
+        index = context.new_variable(goal.hint, goal)
+        return [logic.generalise(index, by_logic(instance(goal, index), logic.specialise(everywhere, index)))]
+
+    return Tactic(described("induction", reasons), facts)
+
+
+def cases(conditions: Sequence[str], *reasons: Reason) -> Tactic:
+    """The line in each of the cases, which must cover everything. The reasons serve all of them."""
+
+    def facts(goal: Term, context: Context) -> list[Theorem]:
+        cited, alternatives = context.facts(goal, reasons), [context.statement(text) for text in conditions]
+        covered = context.side_condition("that the cases cover everything", any_of(*alternatives), cited)
+        return [by_logic(goal, covered, *(context.derive(case >> goal, cited) for case in alternatives))]
+
+    return Tactic(described(f"the cases {'; '.join(conditions)}", reasons), facts)
+
+
+def applied(lemma: "Derivation", values: Values, context: Context, facts: Sequence[Theorem]) -> Theorem:
+    """The lemma's claim at these values, with its hypotheses shown from the facts."""
+    context.cited[lemma] = None
+    statement, proved = lemma.statement, lemma.theorem
+    hypotheses = {f"'{label}'": formula for label, formula in statement.hypotheses.items()}
+    hypotheses |= {f"definedness of '{label}'": defined(formula) for label, formula in statement.hypotheses.items()}
+    # A lemma that is not proved is still held to its hypotheses, and is then a debt.
+    theorem = logic.assume(statement.claim) if proved is None else proved
+    needed = {
+        formula: name
+        for name, formula in reversed(hypotheses.items())
+        if proved is None or formula in proved.hypotheses
+    }
+    for formula in needed:
+        theorem = logic.discharge(formula, theorem)
+    theorem = _instantiated(lemma.name, theorem, values, context)
+    for name in reversed(needed.values()):
+        shown = context.side_condition(f"the hypothesis {name} of {lemma.name}", theorem.conclusion.args[0], facts)
+        theorem = logic.modus_ponens(theorem, shown)
+    return context.on_trust(lemma.name, theorem.conclusion) if proved is None else theorem
+
+
+def applied_axiom(name: str, values: Values, context: Context, facts: Sequence[Theorem]) -> Theorem:
+    """The axiom's conclusion at these values, with its side conditions shown from the facts."""
+    theorem, names = _instantiated(name, axiom(name), values, context), AXIOMS[name].conditions
+    if not names:
+        return theorem
+    conditions = theorem.conclusion.args[0]
+    shown = [
+        context.side_condition(f"the side condition '{label}' of {name}", condition, facts)
+        for label, condition in zip(names, conditions.args if len(names) > 1 else [conditions], strict=True)
+    ]
+    return logic.modus_ponens(theorem, joined(conditions, shown))
+
+
+def _instantiated(name: str, theorem: Theorem, values: Values, context: Context) -> Theorem:
+    symbols = {symbol.name: symbol for symbol in symbols_in(theorem.conclusion)}
+    if unknown := [key for key in values if key not in symbols]:
+        raise InputError(f"{name} has no symbol {quoted(unknown[0])}: it has {', '.join(symbols)}")
+    replacements = {symbol: _value(name, symbol, values.get(key, key), context) for key, symbol in symbols.items()}
+    try:
+        return logic.instantiate(theorem, replacements)
+    except (MalformedError, RuleError) as error:
+        raise GapError(f"{name} does not apply: {error}") from None
+
+
+def _value(owner: str, symbol: Symbol, given: str | Term | Lambda, context: Context) -> Term | Lambda:
+    if not isinstance(given, str):
+        return given
+    if given == symbol.name and given not in context.scope:
+        raise InputError(f"{owner} needs a value for {symbol.name}")
+    if not symbol.arity:
+        return context.term(given)
+    parameters, colon, text = given.partition(":")
+    if colon:
+        return context.function(parameters.split(","), text)
+    indices = [f"i{position}" for position in range(symbol.arity)]
+    return context.function(indices, f"{given}({', '.join(indices)})")

@@ -1,0 +1,102 @@
+"""What a derivation is about: its symbols, its hypotheses and its claim."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+
+from bounds.checker.context import Context, Meaning
+from bounds.prover.structural.deduction import Deduction
+from bounds.results.result import Model, Result
+from bounds.terms.binding import substitute
+from bounds.terms.errors import InputError, quoted
+from bounds.terms.printing import printed
+from bounds.terms.symbolic import from_sympy
+from bounds.terms.term import Sort, Symbol, Term, all_of, symbols_in
+from bounds.terms.tokens import canonical_name
+
+_HEAD = re.compile(r"\s*([^\W\d]\w*['′]*)(?:\(([^()]*)\))?[\s,]*")
+
+
+@dataclass(frozen=True)
+class Statement:
+    scope: Mapping[str, Meaning]
+    model: Mapping[str, Term]  # Hypotheses that describe a process, which exists wherever the preconditions hold.
+    preconditions: Mapping[str, Term]
+    conclusions: Mapping[str, Term]
+
+    @property
+    def hypotheses(self) -> dict[str, Term]:
+        return {**self.preconditions, **self.model}
+
+    @property
+    def claim(self) -> Term:
+        return all_of(*self.conclusions.values())
+
+    def context(self, seconds: float) -> Context:
+        return Context(dict(self.scope), self.hypotheses, Deduction(seconds))
+
+    def negated_at(self, values: Mapping[str, str]) -> "Statement":
+        """The claim that this statement's conclusion is false at these values."""
+        context, witness = self.context(0), {}
+        for name, text in values.items():
+            parameters, colon, body = text.partition(":")
+            witness[name] = context.function(parameters.split(","), body) if colon else context.term(text)
+        symbols = {symbol.name: symbol for symbol in symbols_in(self.claim, *self.hypotheses.values())}
+        if unknown := [name for name in values if name not in symbols]:
+            raise InputError(f"the statement has no symbol {quoted(unknown[0])}")
+        replacements = {symbols[name]: value for name, value in witness.items()}
+
+        def at_witness(formulas: Mapping[str, Term]) -> dict[str, Term]:
+            return {label: substitute(formula, replacements) for label, formula in formulas.items()}
+
+        defined = at_witness({name: term for name, term in self.scope.items() if isinstance(term, Term)})
+        return Statement(
+            {**self.scope, **defined, **witness},
+            at_witness(self.model),
+            at_witness(self.preconditions),
+            at_witness({"negation": ~self.claim}),
+        )
+
+
+def heads(text: str) -> Iterable[tuple[str, list[str]]]:
+    """The names and parameters in a declaration such as `"a b q(t) p(i, t)"`."""
+    if _HEAD.sub("", text).strip():
+        raise InputError(f"{quoted(text)} must list names, each with its indices if it has any, as in 'a b p(i, t)'")
+    return [(canonical_name(name), indices.split(",") if indices else []) for name, indices in _HEAD.findall(text)]
+
+
+def declare(text: str, sort: Sort, *, random: bool = False) -> dict[str, Meaning]:
+    return {name: Symbol(name, sort, len(indices), random) for name, indices in heads(text)}
+
+
+def abbreviate(context: Context, head: str, text: str) -> None:
+    """Put `name` or `name(i, x: real)` in scope, to stand for the text."""
+    found = list(heads(head))
+    if len(found) != 1:
+        raise InputError(f"{quoted(head)} must be one name, with its parameters if it has any")
+    [(name, parameters)] = found
+    context.scope[name] = context.function(parameters, text) if parameters else context.term(text)
+
+
+def of_models(models: Iterable[Model]) -> Statement:
+    """The symbols and hypotheses of the models, with no claim yet."""
+    scope: dict[str, Meaning] = {}
+    hypotheses: dict[str, Term] = {}
+    for model in models:
+        if shared := hypotheses.keys() & model.hypotheses.keys():
+            raise InputError(f"two models both have a hypothesis labelled {quoted(min(shared))}")
+        scope |= model.scope
+        hypotheses |= model.hypotheses
+    return Statement(scope, hypotheses, {}, {})
+
+
+def of_result(result: Result) -> Statement:
+    """The very terms that the calculator evaluates. A precondition's label is its text."""
+    base = of_models(result.models)
+    used = symbols_in(*result.terms.values(), *result.precondition_terms.values(), result.statement)
+    return replace(
+        base,
+        scope={**base.scope, **{symbol.name: symbol for symbol in used}, **result.terms},
+        preconditions={printed(from_sympy(condition)): term for condition, term in result.precondition_terms.items()},
+        conclusions=result.conclusion_terms,
+    )

@@ -1,0 +1,1 @@
+"""Tactics for quantifiers, sums and processes. They reduce a goal to arithmetic."""

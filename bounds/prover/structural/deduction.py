@@ -1,0 +1,127 @@
+"""Prove a goal that may hold quantifiers and processes: take it apart, ground the facts, and call the solvers."""
+
+from collections.abc import Sequence
+
+from bounds.kernel import logic
+from bounds.kernel.smt import Theory, by_smt
+from bounds.kernel.theorem import Theorem
+from bounds.prover.arithmetic import prove_goal
+from bounds.prover.budget import Budget
+from bounds.prover.structural.grounding import LOGIC_WORK, Grounding, joined, parts_of
+from bounds.terms.binding import opened
+from bounds.terms.term import INT, TRUE, Term, conjuncts, subterms
+
+GENERATIONS = 3
+_POLYNOMIAL_WORK = 100_000
+_STRUCTURE = {"forall", "surely", "known", "bounded"}
+
+
+class OpenGoalError(Exception):
+    """The search ended with this goal still to be shown."""
+
+    def __init__(self, goal: Term) -> None:
+        self.goal = goal
+
+
+class Deduction:
+    """A search with a budget of seconds for each goal. It remembers the small facts that come up again and again."""
+
+    def __init__(self, seconds: float) -> None:
+        self.seconds = seconds
+        self._remembered: dict[Term, Theorem] = {}
+
+    def derive(self, goal: Term, facts: Sequence[Theorem], *, routine: bool = False) -> Theorem:
+        """The goal from the facts. A routine goal is likely to follow from the facts about its own symbols."""
+        facts = [part for fact in facts for part in parts_of(fact)]
+        if (found := self._looked_up(goal, facts)) is not None:
+            return found
+        match goal.op:
+            case "and" if routine or not is_arithmetic(goal):
+                parts: list[Theorem] = []
+                for part in goal.args:
+                    parts.append(self.derive(part, [*facts, *parts] if routine else facts, routine=routine))
+                return joined(goal, parts)
+            case "implies":
+                assumption, rest = goal.args
+                return logic.discharge(
+                    assumption, self.derive(rest, [*facts, logic.assume(assumption)], routine=routine)
+                )
+            case "forall":
+                context = [formula for fact in facts for formula in (fact.conclusion, *fact.hypotheses)]
+                index, body = opened(goal, *context)
+                return logic.generalise(index, self.derive(body, facts, routine=routine))
+            case "surely":
+                sure = [fact for fact in facts if not any(hypothesis.random for hypothesis in fact.hypotheses)]
+                return logic.on_every_path(self.derive(goal.args[0], sure, routine=routine))
+        if routine and is_arithmetic(goal):
+            own = [fact for fact in facts if fact.conclusion.free <= goal.free and is_arithmetic(fact.conclusion)]
+            found = _by_algebra(goal, own)
+        found = found or self._search(goal, facts)
+        if routine:
+            self._remembered[goal] = found
+        return found
+
+    def _looked_up(self, goal: Term, facts: Sequence[Theorem]) -> Theorem | None:
+        if goal is TRUE:
+            return logic.conjoin()
+        for fact in facts:
+            if fact.conclusion is goal:
+                return fact
+        known = self._remembered.get(goal)
+        if known is not None and known.hypotheses <= frozenset[Term]().union(*(fact.hypotheses for fact in facts)):
+            return known
+        return None
+
+    def _search(self, goal: Term, facts: Sequence[Theorem]) -> Theorem:
+        grounding = Grounding(goal, facts)
+        generations: list[list[Theorem]] = []
+        for generation in range(1, GENERATIONS + 1):
+            if not grounding.extend(strict=generation < GENERATIONS) and generations:
+                continue
+            ground = list(grounding.facts.values())
+            if theorem := by_smt(goal, ground, Theory.LINEAR, LOGIC_WORK).theorem:
+                return grounding.closed(theorem)
+            generations.append(ground := self._unguarded(grounding))
+            if goal.op not in _STRUCTURE and (theorem := _by_polynomials(goal, ground)):
+                return grounding.closed(theorem)
+        for ground in generations[: GENERATIONS - 1] if goal.op not in _STRUCTURE else []:
+            if theorem := prove_goal(goal, ground, Budget(self.seconds / len(generations))):
+                return grounding.closed(theorem)
+        raise OpenGoalError(goal)
+
+    def _unguarded(self, grounding: Grounding) -> list[Theorem]:
+        """The facts, freed of the ranges that are met: a polynomial solver does far better with bare equations."""
+        facts = dict(grounding.facts)
+        ranges = [fact for formula, fact in facts.items() if _is_range(formula)]
+        verdicts: dict[Term, Theorem | None] = {}
+        queue = list(facts.values())
+        for fact in queue:
+            if fact.conclusion.op != "implies":
+                continue
+            guard = fact.conclusion.args[0]
+            if guard not in facts and guard not in verdicts and _is_range(guard):
+                verdicts[guard] = by_smt(guard, ranges, Theory.MIXED, _POLYNOMIAL_WORK).theorem
+            if met := facts.get(guard) or verdicts.get(guard):
+                facts.pop(fact.conclusion, None)
+                for part in parts_of(logic.modus_ponens(fact, met)):
+                    facts[part.conclusion] = part
+                    queue.append(part)
+        return list(facts.values())
+
+
+def is_arithmetic(formula: Term) -> bool:
+    return not any(node.op in _STRUCTURE for node in subterms(formula, inside_binders=False))
+
+
+def _is_range(formula: Term) -> bool:
+    """Whether the formula only compares integers."""
+    links = [part.args[0] if part.op == "not" else part for part in conjuncts(formula)]
+    return all(link.op in ("le", "lt", "eq") and link.args[0].sort is link.args[1].sort is INT for link in links)
+
+
+def _by_algebra(goal: Term, facts: Sequence[Theorem]) -> Theorem | None:
+    return by_smt(goal, facts, Theory.REAL, _POLYNOMIAL_WORK).theorem
+
+
+def _by_polynomials(goal: Term, facts: Sequence[Theorem]) -> Theorem | None:
+    return by_smt(goal, facts, Theory.MIXED, _POLYNOMIAL_WORK).theorem or _by_algebra(goal, facts)

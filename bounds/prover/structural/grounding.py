@@ -1,0 +1,184 @@
+"""From quantified facts to the instances that bear on one goal, for a solver that sees no quantifier."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+
+from bounds.kernel import logic
+from bounds.kernel.axioms import SYMBOLS, axiom
+from bounds.kernel.smt import Theory, atom_parts, by_smt
+from bounds.kernel.structure import bounded_by_parts, known_by_parts
+from bounds.kernel.theorem import Theorem
+from bounds.prover.structural.matching import atoms_of, candidates
+from bounds.terms.binding import Lambda, opened
+from bounds.terms.term import TRUE, MalformedError, Term, conjuncts, is_variable, number, subterms
+
+MAX_INSTANCES = 300
+LOGIC_WORK = 500_000
+
+
+def by_logic(goal: Term, *premises: Theorem) -> Theorem:
+    """A step of plain logic that a tactic knows to be valid."""
+    theorem = by_smt(goal, premises, Theory.LINEAR, LOGIC_WORK).theorem
+    if theorem is None:
+        raise RuntimeError(f"a tactic expected {goal!r} to follow by logic")
+    return theorem
+
+
+def parts_of(theorem: Theorem) -> list[Theorem]:
+    if theorem.conclusion.op != "and":
+        return [theorem]
+    return [part for n in range(len(theorem.conclusion.args)) for part in parts_of(logic.conjunct(theorem, n))]
+
+
+def joined(formula: Term, parts: Iterable[Theorem]) -> Theorem:
+    """A conjunction, however it is bracketed, from its parts."""
+    theorem = logic.conjoin(*parts)
+    return theorem if theorem.conclusion is formula else by_logic(formula, theorem)
+
+
+class Grounding:
+    """Facts for one goal. Each call of `extend` adds the instances that match the terms seen so far."""
+
+    def __init__(self, goal: Term, facts: Iterable[Theorem]) -> None:
+        self.goal = goal
+        self.facts: dict[Term, Theorem] = {}
+        self._seen: dict[tuple[Term, bool], None] = {}
+        self._pending: list[tuple[Term, bool]] = []  # An atom, and whether it is asserted or is to be shown.
+        self._tried: dict[Term, set[Term]] = {}  # The values at which each asserted "for all" has been used.
+        self._at_hand: dict[Hashable, list[Term]] = defaultdict(list)
+        self._unlisted: list[Term] = []
+        self._witnesses: list[tuple[Term, Term]] = []
+        for fact in facts:
+            self.add(fact)
+        self._note(goal, asserted=False)
+        self._list_atoms(goal)
+        for atom in atoms_of(goal):
+            if atom.op == "sum":
+                self._unroll(atom)
+
+    def add(self, theorem: Theorem) -> None:
+        for fact in parts_of(theorem):
+            formula = fact.conclusion
+            if formula in self.facts or formula is TRUE:
+                continue
+            if formula.op == "implies" and all(part in self.facts for part in conjuncts(formula.args[0])):
+                guard = logic.conjoin(*(self.facts[part] for part in conjuncts(formula.args[0])))
+                if guard.conclusion is formula.args[0]:
+                    self.add(logic.modus_ponens(fact, guard))
+                    continue
+            self.facts[formula] = fact
+            self._unlisted.append(formula)
+            self._note(formula, asserted=True)
+
+    def extend(self, *, strict: bool) -> bool:
+        """One generation of instances. False if there was nothing to add."""
+        before = len(self.facts)
+        for formula in self._unlisted:
+            self._list_atoms(formula)
+        self._unlisted = []
+        size = None
+        while size != len(self.facts):
+            size = len(self.facts)
+            while self._pending:
+                self._unfold(*self._pending.pop(0))
+            for universal in list(self._tried):
+                self._instantiate(universal, strict=strict)
+            size = None if self._pending else size
+        return len(self.facts) > before
+
+    def closed(self, theorem: Theorem) -> Theorem:
+        """The theorem without its assumptions about witnesses: each "for all" that fails does fail somewhere."""
+        for witness, assumption in reversed(self._witnesses):
+            if assumption in theorem.hypotheses:
+                example, universal = assumption.args
+                given, otherwise = logic.discharge(assumption, theorem), logic.assume(~self.goal)
+                both = by_logic(example & ~universal, given, otherwise)
+                absurd = logic.conjoin(logic.generalise(witness, logic.conjunct(both, 0)), logic.conjunct(both, 1))
+                theorem = by_logic(self.goal, logic.discharge(~self.goal, absurd))
+        return theorem
+
+    def _note(self, formula: Term, *, asserted: bool) -> None:
+        if (formula, asserted) in self._seen:
+            return
+        self._seen[formula, asserted] = None
+        if formula.op in ("and", "or", "not", "implies"):
+            for position, arg in enumerate(formula.args):
+                self._note(arg, asserted=asserted != (position == 0 and formula.op in ("not", "implies")))
+        elif formula.op in ("forall", "surely", "known", "bounded"):
+            self._pending.append((formula, asserted))
+        else:
+            for node in subterms(formula, inside_binders=False):
+                if node.op == "if":
+                    self._note(node.args[0], asserted=True)
+                    self._note(node.args[0], asserted=False)
+
+    def _list_atoms(self, formula: Term) -> None:
+        for atom in atoms_of(formula):
+            if atom not in (listed := self._at_hand[atom_parts(atom)[0]]):
+                listed.append(atom)
+
+    def _unfold(self, atom: Term, asserted: bool) -> None:
+        match atom.op, asserted:
+            case "forall", True:
+                self._tried[atom] = set()
+            case "forall", False if atom not in self.facts:
+                context = [self.goal, *(h for fact in self.facts.values() for h in fact.hypotheses), *self.facts]
+                witness, example = opened(atom, *context)
+                self._witnesses.append((witness, example >> atom))
+                self._note(example, asserted=False)
+                self.facts[example >> atom] = logic.assume(example >> atom)
+                self._list_atoms(example)
+            case "surely", True:
+                self._consequence(atom, logic.on_this_path(self._asserted(atom)))
+            case "known" | "bounded", False:
+                rule = (
+                    known_by_parts(atom.args[1], atom.args[0]) if atom.op == "known" else bounded_by_parts(*atom.args)
+                )
+                self._list_atoms(rule.conclusion)
+                self.add(rule)
+        if atom.op == "known":
+            self._carry_forward(atom, asserted)
+
+    def _carry_forward(self, atom: Term, asserted: bool) -> None:
+        """Link each `known` that is wanted with each that is asserted of the same process."""
+        for other, other_asserted in list(self._seen):
+            if other.op == "known" and other_asserted != asserted and atom_parts(other)[0] == atom_parts(atom)[0]:
+                early, late = (atom, other) if asserted else (other, atom)
+                if early is not late and late.args[1].op == "symbol":
+                    values = {"X": late.args[1], "s": early.args[0], "t": late.args[0]}
+                    rule = logic.instantiate(axiom("known-later"), {SYMBOLS[n]: v for n, v in values.items()})
+                    self.facts[rule.conclusion] = rule
+
+    def _instantiate(self, universal: Term, *, strict: bool) -> None:
+        values = list(candidates(universal, self._at_hand, strict=strict))
+        if not values and not strict:
+            values = [x for x in subterms(self.goal, *(w for w, _ in self._witnesses)) if is_variable(x)]
+        for value in values:
+            if value not in self._tried[universal] and len(self.facts) < MAX_INSTANCES:
+                self._tried[universal].add(value)
+                try:
+                    self._consequence(universal, logic.specialise(self._asserted(universal), value))
+                except MalformedError:  # A random value where a fixed one is needed, or a real for an integer.
+                    continue
+
+    def _asserted(self, atom: Term) -> Theorem:
+        return self.facts[atom] if atom in self.facts else logic.assume(atom)
+
+    def _consequence(self, atom: Term, theorem: Theorem) -> None:
+        if atom in self.facts:
+            self.add(theorem)
+            return
+        # Noted by hand, or the atom would count as something to be shown.
+        implication = logic.discharge(atom, theorem)
+        self.facts[implication.conclusion] = implication
+        self._unlisted.append(theorem.conclusion)
+        self._note(theorem.conclusion, asserted=True)
+
+    def _unroll(self, total: Term) -> None:
+        """A sum in the goal may be empty, and one that stops at n + 1 has a last term."""
+        start, stop, _ = total.args
+        index, body = opened(total)
+        values = {SYMBOLS["f"]: Lambda((index,), body), SYMBOLS["m"]: start}
+        self.add(logic.instantiate(axiom("sum-empty"), {**values, SYMBOLS["n"]: stop}))
+        if stop.op == "add" and stop.args[1] is number(1):
+            self.add(logic.instantiate(axiom("sum-step"), {**values, SYMBOLS["n"]: stop.args[0]}))

@@ -1,0 +1,1 @@
+"""What the pursuit proofs have in common, proved once."""
