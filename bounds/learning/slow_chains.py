@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from bounds.learning.processes import Floats, Indices, Matrix, Process, is_dense, magnitude
+from bounds.learning.processes import Floats, Indices, Matrix, Process, extremes, is_dense, magnitude
 from bounds.learning.span import Backup, Discount
 
 SMALL = 256  # Up to this many states, one factorisation costs no more than a few dozen sweeps.
@@ -49,6 +49,7 @@ class SlowChains:
         self._krylov_failures = 0
         self._just_swept = self._factorise = False
         self._last_span = 0.0
+        self._floor = np.zeros(process.states), -math.inf
 
     def improved(self, backup: Backup, target: float, greedy: Callable[[Backup], tuple[Indices, int]]) -> Floats:
         progress, self._last_span = self._last_span / backup.span, backup.span
@@ -72,8 +73,14 @@ class SlowChains:
         from bounds.learning.gauss_seidel import sweep
 
         rows, (gamma, rest) = self.process.rows, self.discount
-        # Lowering the rewards so puts the guess below V*, from where sweeps rise steadily.
-        rewards, values = self.process.rewards - backup.low, backup.guess.copy()
+        # Values plus level/(1 − γ) lie below V*, from where sweeps rise steadily. Keeping the highest such
+        # floor makes the search converge, whatever the rough solves in between may lose.
+        floor, level = self._floor
+        values = np.maximum(backup.guess, floor + (level - backup.low) / rest)
+        middle = sum(extremes(values)) / 2
+        values -= middle
+        level = backup.low + middle * rest
+        rewards, self._floor = self.process.rewards - level, (values, level)
         for _ in range(self._sweep_pairs):
             if sweep(rows.indptr, rows.indices, rows.data, rewards, gamma, rest, values) <= target:
                 break
@@ -94,7 +101,8 @@ class SlowChains:
             solution, converged = self._krylov(rows, gain, tolerance)
             if converged:
                 return solution
-            self._krylov_failures, self._sweep_pairs = self._krylov_failures + 1, 24
+            self._krylov_failures += 1
+            self._sweep_pairs = 24 * max(1, self._krylov_failures - 1)
             sweeps_may_do = self._can_sweep and self._krylov_failures < 2
             if sweeps_may_do or not (is_dense(rows) or _fills_little(rows)):
                 return solution

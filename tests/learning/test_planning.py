@@ -10,6 +10,7 @@ from scipy import sparse
 from scipy.optimize import linprog
 
 from bounds import InputError, mdp
+from bounds.learning import slow_chains
 from bounds.learning.planning import evaluate_policy
 
 FOREST = {
@@ -197,6 +198,17 @@ def test_slowly_mixing_chains(build):
     assert np.abs(values - solution.values).max() <= solution.error + 1e-7
     assert (R.T.ravel() + gamma * rows @ values <= np.tile(values, len(P)) + 1e-8).all()
     assert solution.iterations < 200
+
+
+def test_the_search_converges_where_no_factorisation_is_possible(monkeypatch):
+    """Long cycles, with rare jumps between them, defeat BiCGSTAB. The sweeps must make up for it."""
+    monkeypatch.setattr(slow_chains, "_WIDEST_FRONT", 0)
+    rng, states = np.random.default_rng(0), 1000
+    step = sparse.eye_array(states, format="csr")
+    P = 0.999 * step[rng.permutation(states)] + 0.001 * step[rng.integers(states, size=states)]
+    R = rng.normal(size=states)
+    solution = mdp(P=[P], R=R, gamma=0.9999, epsilon=0.01)
+    assert solution.values == pytest.approx(np.linalg.solve((step - 0.9999 * P).toarray(), R), abs=0.01)
 
 
 def test_wide_rows_near_gamma_one():
