@@ -1,41 +1,141 @@
 """Proofs of quantifier-free goals from given facts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 
-from bounds.kernel.smt import Theory, by_smt
-from bounds.kernel.theorem import Theorem
-from bounds.prover.budget import Budget
-from bounds.prover.lemmas import lemma
-from bounds.terms.term import INT, Term, subterms
+from bounds.kernel.smt import Theory, atom_parts
+from bounds.kernel.theorem import RuleError, Theorem
+from bounds.prover.budget import Budget, ExhaustedError
+from bounds.prover.goals import Goal, Search, Tactic
+from bounds.prover.instances import ask
+from bounds.prover.steps import applied, discharged, linearly, replaced, with_values
+from bounds.prover.tactics import algebra, cuts, logic, ranges, slopes, solver, variables
+from bounds.terms.term import (
+    BINDERS,
+    BOOL,
+    OVER_OUTCOMES,
+    Term,
+    all_of,
+    conjuncts,
+    equal,
+    is_variable,
+    variable,
+)
+
+# In the order in which they are tried, each with what it takes from the allowance of a branch.
+TACTICS: list[tuple[int, Tactic]] = [
+    (0, logic.immediate),
+    (0, logic.tidy_facts),
+    (0, logic.connectives),
+    (0, algebra.by_structure),
+    (0, algebra.factorise),
+    (0, solver.quickly),
+    (0, logic.use_equation),
+    (0, logic.branches),
+    (0, logic.alternatives),
+    (1, logic.contradiction),
+    (1, variables.name_rounding),
+    (1, variables.relax),
+    (1, variables.zero_base),
+    (0, algebra.normalise),
+    (0, algebra.termwise),
+    (1, ranges.forget),
+    (1, ranges.bisect),
+    (1, algebra.take_logarithms),
+    (1, algebra.take_exponentials),
+    (1, algebra.use_fact),
+    (1, slopes.from_anchor),
+    (2, variables.first_case),
+    (2, logic.branches_in_facts),
+    (2, slopes.by_concavity),
+    (2, cuts.at_turning_points),
+    (2, variables.change_variable),
+    (3, solver.thoroughly),
+    (3, variables.induction),
+    (3, slopes.split_at_anchor),
+    (4, solver.by_refinement),
+]
+_DEEPEST = 24
+_LINEAR_WORK = 100_000
+_CHECKING_SECONDS = 2
 
 
 def prove_goal(goal: Term, facts: Sequence[Theorem], budget: Budget) -> Theorem | None:
-    """A theorem that concludes exactly the goal, and assumes no more than the facts do."""
-    known = list(facts)
-    for stage in range(3):
-        nodes = list(subterms(goal, *(fact.conclusion for fact in known), inside_binders=False))
-        if stage == 1:
-            for node in nodes:
-                if node.op == "pow" and not (node.args[1].op == "number" and node.args[1].sort is INT):
-                    known += [lemma(name, *node.args) for name in ("power-positive", "power-zero")]
-                if node.op in ("floor", "ceil"):
-                    known.append(lemma("floor" if node.op == "floor" else "ceiling", *node.args))
-            nodes = list(subterms(goal, *(fact.conclusion for fact in known), inside_binders=False))
-        exps, logs = ([node.args[0] for node in nodes if node.op == op] for op in ("exp", "log"))
-        if stage == 1:
-            known += [lemma("exp-sign", x) for x in exps] + [lemma("log-sign", x) for x in logs]
-            known += [lemma("exp-increasing", *pair) for pair in combinations(exps, 2)]
-            known += [lemma("log-increasing", *pair) for pair in combinations(logs, 2)]
-            known += [lemma("exp-against-log", x, y) for x in exps for y in logs]
-        if stage == 2:
-            for name, arguments in (("exp-product", exps[:6]), ("log-product", logs[:6])):
-                known += [lemma(name, *pair, z) for pair in combinations(arguments, 2) for z in arguments]
-        for theory in (Theory.LINEAR, Theory.REAL, Theory.MIXED):
-            if budget.left <= 0:
-                return None
-            attempt = by_smt(goal, known, theory, min(budget.left, 200_000))
-            budget.spend(2000 + attempt.work)
-            if attempt.theorem:
-                return attempt.theorem
-    return None
+    """A theorem that concludes exactly the goal, and assumes no more than the facts do.
+
+    Applied and random symbols, sums, probabilities and quantified formulas are unknowns here.
+
+    >>> from bounds.terms.parsing import parse
+    >>> prove_goal(parse("(1 - p)^n <= exp(-n*p)"), [assume(parse("p < 1 and n >= 0"))], Budget(1))
+    p < 1 and n >= 0 ⊢ (1 - p)^n <= exp(-n*p)
+    """
+    try:
+        if theorem := ask(goal, facts, Theory.LINEAR, _LINEAR_WORK, budget).theorem:
+            return theorem
+        facts = [*facts, *_congruences(goal, facts, budget)]
+    except ExhaustedError:
+        return None
+    opaque = [node for node in _leaves(goal, *(fact.conclusion for fact in facts)) if not is_variable(node)]
+    names = {node: variable(f"#atom{n}", node.sort) for n, node in enumerate(opaque)}
+    stated = [(part, fact) for fact in facts for part in conjuncts(fact.conclusion)]
+    sources = {replaced(part, names): (part, fact) for part, fact in stated}
+    root = start(replaced(goal, names), list(sources), budget)
+    if not any(deepen(root)) or (theorem := carried_out(root)) is None:
+        return None
+    used = [fact for fact in sources if fact in theorem.hypotheses]
+    general = with_values(discharged(used, theorem), {name: node for node, name in names.items()})
+    return applied(general, *(linearly(*sources[fact]) for fact in used))
+
+
+def start(claim: Term, facts: Sequence[Term], budget: Budget) -> Goal:
+    return Search(TACTICS, budget).setting(facts).goal(claim)
+
+
+def deepen(goal: Goal) -> Iterator[bool]:
+    """Search ever deeper, and say each time whether there is a plan yet. It ends when the budget does."""
+    try:
+        for allowance in range(_DEEPEST):
+            yield goal.solve(allowance)
+    except ExhaustedError:
+        return
+
+
+def carried_out(goal: Goal) -> Theorem | None:
+    """The kernel's theorem for a goal that has a plan. A plan that is found in time is checked even if that is late."""
+    grace = max(0, Budget(_CHECKING_SECONDS).left - goal.budget.left)
+    goal.budget.left += grace
+    try:
+        return goal.theorem()
+    except (RuleError, ExhaustedError):
+        if DEBUG:
+            raise
+        return None
+    finally:
+        goal.budget.left -= grace
+
+
+DEBUG = False
+
+
+def _leaves(*terms: Term) -> list[Term]:
+    """The largest parts that are symbols, binders or operators of probability."""
+    found: dict[Term, bool] = {}
+    pending = list(reversed(terms))
+    while pending:
+        if (node := pending.pop()) not in found:
+            found[node] = node.op == "symbol" or node.op in BINDERS or node.op in OVER_OUTCOMES
+            pending += () if found[node] else reversed(node.args)
+    return [node for node, is_leaf in found.items() if is_leaf]
+
+
+def _congruences(goal: Term, facts: Sequence[Theorem], budget: Budget) -> Iterator[Theorem]:
+    """Equations such as f(n + 1 - 1) == f(n), which would be lost when the two sides become separate unknowns."""
+    leaves = [leaf for leaf in _leaves(goal, *(f.conclusion for f in facts)) if leaf.args and leaf.sort is not BOOL]
+    pairs = [equal(a, b) for a, b in combinations(leaves, 2) if atom_parts(a)[0] == atom_parts(b)[0]]
+    while pairs:
+        attempt = ask(all_of(*pairs), facts, Theory.LINEAR, _LINEAR_WORK, budget, True)
+        if attempt.theorem:
+            yield attempt.theorem
+        model = attempt.model or {}
+        kept = [pair for pair in pairs if pair.args[0] in model and model[pair.args[0]] == model.get(pair.args[1])]
+        pairs = kept if len(kept) < len(pairs) else []

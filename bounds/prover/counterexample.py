@@ -1,39 +1,208 @@
-"""Search for exact points at which a claim fails."""
+"""Search for a simple exact point at which a claim fails. Each one returned has been checked rigorously."""
 
-import random
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
+from random import Random
+from typing import TypeAlias
 
-from bounds.prover.budget import Budget
+from bounds.kernel.definedness import defined
+from bounds.kernel.logic import assume
+from bounds.kernel.smt import Theory
+from bounds.prover.budget import Budget, ExhaustedError
+from bounds.prover.instances import ask, unary_instances
+from bounds.prover.polynomials import size
+from bounds.prover.regions import Position, Region, random_position
+from bounds.prover.samples import Samples, rational
 from bounds.terms.evaluation import Point, UndecidedError, UndefinedError
-from bounds.terms.term import FALSE, INT, Term, symbols_in
+from bounds.terms.term import FALSE, INT, TRUE, Term, all_of, is_variable, subterms
+
+Witness: TypeAlias = dict[str, Fraction]
+
+_PRECISION = 2**13
+_LARGEST_BITS = 3300  # A witness must fit the limit on numbers that can be typed back in.
+_DIGITS = (0, 1, 2, 3, 4, 6, 9, 13, 20, 35, 70)
+_SPREADS = (0.4, 0.7, 1, 1, 2, 2, 4, 8, 20)
+_CLIMBERS = 12
+_CHILDREN = 6
+_GENERATIONS = 14
+_CHECKS_PER_BATCH = 4
 
 
-def find_counterexample(claim: Term, hypotheses: Sequence[Term], budget: Budget) -> dict[str, Fraction] | None:
+def find_counterexample(claim: Term, hypotheses: Sequence[Term], budget: Budget) -> Witness | None:
     """A point that meets the hypotheses, at which the claim is false or undefined."""
-    rng = random.Random(0)
-    symbols = symbols_in(claim, *hypotheses)
-    for _ in range(2000):
-        if budget.left <= 0:
-            break
-        budget.spend(200)
-        values = {
-            s.name: Fraction(rng.choice([-1, 0, 1, 1, 2, 3, 9, 100]), 1 if s.sort is INT else rng.choice([1, 2, 10]))
-            for s in symbols
-        }
-        point, met = Point(values, 512), False
-        try:
-            met = all(map(point.holds, hypotheses))
-            if met and not point.holds(claim):
-                return values
-        except UndefinedError:
-            if met:
-                return values
-        except UndecidedError:
-            pass
-    return None
+    return Hunt(claim, hypotheses).run(budget)
 
 
-def find_example(hypotheses: Sequence[Term], budget: Budget) -> dict[str, Fraction] | None:
+def find_example(hypotheses: Sequence[Term], budget: Budget) -> Witness | None:
     """A point that meets the hypotheses."""
     return find_counterexample(FALSE, hypotheses, budget)
+
+
+class Hunt:
+    """A search that can be resumed with a further budget."""
+
+    def __init__(self, claim: Term, hypotheses: Sequence[Term]) -> None:
+        self.claim, self.hypotheses = claim, list(hypotheses)
+        self.variables = [node for node in subterms(claim, *hypotheses) if is_variable(node)]
+        self.budget = Budget(0)
+        self.random = Random(0)
+        self.rejected: set[tuple[Fraction, ...]] = set()
+        self.check_cost = 30 + 6 * size(all_of(claim, *hypotheses))
+        self.region = Region(self.variables, self.hypotheses, self.budget)
+        self.attempts = self._attempts()
+
+    def run(self, budget: Budget) -> Witness | None:
+        self.budget.left = allowed = budget.left
+        try:
+            while self.budget.left > 0:
+                if (found := next(self.attempts)) is not None:
+                    return self._simplest(found)
+        except (StopIteration, ExhaustedError):
+            pass
+        finally:
+            budget.spend(allowed - self.budget.left)
+        return None
+
+    def _attempts(self) -> Iterator[Witness | None]:
+        if not self.variables:
+            yield {} if self._breaks({}, 2**17) else None
+            return
+        yield self._scored(self._scattered(40, 0.9))[1]
+        yield self._scored(self._scattered(60, 0.1))[1]
+        yield self._from_model(self.claim)
+        if defined(self.claim) is not TRUE:
+            yield self._from_model(defined(self.claim))
+        while True:
+            yield self._scored(self._scattered(80, 0.8))[1]
+            yield from self._climbs()
+
+    def _scattered(self, count: int, round_share: float) -> list[list[Position]]:
+        def spread(common: float) -> float:
+            draw = self.random.random()
+            return 300 if draw < 0.01 else self.random.choice(_SPREADS) if draw < 0.4 else common
+
+        commons = [self.random.choice(_SPREADS) for _ in range(count)]
+        return [[random_position(self.random, spread(s), round_share) for _ in self.variables] for s in commons]
+
+    def _climbs(self) -> Iterator[Witness | None]:
+        """Descend on the claim's margin from the best points of several groups, to reach narrow windows."""
+        points = self._scattered(12 * _CLIMBERS, 0)
+        scores, found = self._scored(points)
+        yield found
+        # Far out, a claim is often nearly tight and yet true. So half of the climbers start at moderate sizes.
+        extremes = [max(abs(position.scale) for position in point) for point in points]
+        rows = sorted(range(len(points)), key=extremes.__getitem__)
+        starts = [min(rows[12 * n : 12 * n + 12], key=scores.__getitem__) for n in range(_CLIMBERS)]
+        climbers = [(scores[row], points[row], 0.3) for row in starts]
+        for _ in range(_GENERATIONS):
+            children = [self._mutated(point, step) for _, point, step in climbers for _ in range(_CHILDREN)]
+            scores, found = self._scored(children)
+            yield found
+            for n, (score, point, step) in enumerate(climbers):
+                best = min(range(n * _CHILDREN, (n + 1) * _CHILDREN), key=scores.__getitem__)
+                better = scores[best] < score
+                climbers[n] = (scores[best], children[best], min(step * 1.2, 2)) if better else (score, point, step / 4)
+
+    def _mutated(self, point: list[Position], step: float) -> list[Position]:
+        random, chosen = self.random, self.random.randrange(len(point))
+        step *= random.choice((0.2, 1, 3))
+
+        def moved(position: Position) -> Position:
+            on_limit = position.on_limit != (random.random() < 0.1)
+            return Position(max(-900, min(900, position.scale + random.gauss(0, step))), position.flipped, on_limit)
+
+        return [moved(old) if n == chosen or random.random() < 0.4 else old for n, old in enumerate(point)]
+
+    def _scored(self, points: Sequence[Sequence[Position]]) -> tuple[list[float], Witness | None]:
+        """A score for each point, lower where the claim is nearer to failing, and a witness if one of them gives it."""
+        self.budget.spend(6 * len(points) * len(self.variables))
+        samples = self.region.place(points)
+        rows = list(zip(self.region.shortfalls(samples), samples.margins(self.claim), strict=True))
+        suspects = [row for row, (miss, margin) in enumerate(rows) if not miss and not margin > 0]
+        suspects.sort(key=lambda row: (not rows[row][1] < 0, sum(_oddness(position) for position in points[row])))
+        for row in suspects[:_CHECKS_PER_BATCH]:
+            if (found := self._exact(samples, row, _DIGITS if rows[row][1] < 0 else _DIGITS[1:3])) is not None:
+                return [], found
+        return [2 + miss if miss else margin if margin > 1e-290 else 1.5 for miss, margin in rows], None
+
+    def _exact(self, samples: Samples, row: int, precisions: Sequence[int]) -> Witness | None:
+        values = {x: rational(column[row]) for x, column in samples.columns.items()}
+        near = {x.value.name: value for x, value in values.items() if value is not None}
+        if len(near) < len(values):
+            return None
+        for digits in precisions:
+            point = self._on_equations({name: _rounded(value, digits) for name, value in near.items()})
+            if self._breaks(point):
+                return point
+        return None
+
+    def _from_model(self, claim: Term) -> Witness | None:
+        """Z3 finds the failures of polynomial claims, even at a single point."""
+        premises = [*map(assume, self.hypotheses), *unary_instances([claim, *self.hypotheses])]
+        has_integers = any(node.sort is INT and node.op != "number" for node in subterms(claim, *self.hypotheses))
+        model = ask(claim, premises, Theory.MIXED if has_integers else Theory.REAL, 20_000, self.budget, True).model
+        if model is None:
+            return None
+        point = {x.value.name: Fraction(model.get(x, 0)) for x in self.variables}
+        return point if self._breaks(point) else None
+
+    def _on_equations(self, point: Witness) -> Witness:
+        """The point, with each variable that an equation determines worked out exactly."""
+        for x, limits in self.region.limits.items():
+            for value in (limit.value for limit in limits if limit.fact.op == "eq"):
+                try:
+                    exact = Point(point, _PRECISION).rational(value)
+                except (UndefinedError, UndecidedError):
+                    continue
+                point = point if exact is None else {**point, x.value.name: exact}
+                break
+        return point
+
+    def _breaks(self, values: Mapping[str, Fraction], precision: int = _PRECISION) -> bool:
+        key = tuple(values[x.value.name] for x in self.variables)
+        if key in self.rejected or any(_bits(value) > _LARGEST_BITS for value in key):
+            return False
+        self.budget.spend(self.check_cost)
+        point, met = Point(values, precision), False
+        try:
+            whole = all(values[x.value.name].denominator == 1 for x in self.variables if x.sort is INT)
+            met = whole and all(map(point.holds, self.hypotheses))
+            if met and not point.holds(self.claim):
+                return True
+        except UndefinedError:
+            if met:
+                return True
+        except UndecidedError:
+            self.budget.spend(10 * self.check_cost)
+        self.rejected.add(key)
+        return False
+
+    def _simplest(self, point: Witness) -> Witness:
+        for name in [*point] * 2:
+            value = point[name]
+            for simpler in (Fraction(1), Fraction(1, 2), Fraction(2), *(_rounded(value, n) for n in _DIGITS)):
+                if _bits(simpler) < _bits(value) and self._breaks(
+                    trial := self._on_equations({**point, name: simpler})
+                ):
+                    point = trial
+                    break
+        return {x.value.name: point[x.value.name] for x in self.variables}
+
+
+def _oddness(position: Position) -> float:
+    return 0 if position.preferred is not None else 0.3 if position.on_limit else 1 + abs(position.scale)
+
+
+def _bits(value: Fraction) -> int:
+    return value.numerator.bit_length() + value.denominator.bit_length()
+
+
+def _rounded(value: Fraction, digits: int) -> Fraction:
+    """A simple number near the value: a small fraction that it all but equals, or else so many significant digits."""
+    small = value.limit_denominator(1000)
+    if abs(small - value) <= abs(value) / 10**60 and digits:
+        return small
+    magnitude = math.floor(math.log10(abs(value.numerator)) - math.log10(value.denominator)) if value else 0
+    unit = Fraction(10) ** (magnitude + 1 - digits)
+    return round(value / unit) * unit

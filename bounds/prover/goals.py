@@ -1,0 +1,247 @@
+"""The search: goals, the moves that reduce one goal to others, and iterative deepening over them.
+
+A move is only a plan. The kernel is called when a whole plan is complete, so a dead end costs little.
+"""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any, TypeAlias
+
+from bounds.kernel.theorem import RuleError, Theorem
+from bounds.prover.budget import Budget
+from bounds.prover.normal_form import Normaliser, Promise
+from bounds.prover.polynomials import ZERO, UnwieldyError
+from bounds.prover.regions import Region
+from bounds.prover.samples import Samples
+from bounds.terms.evaluation import Point, UndecidedError, UndefinedError
+from bounds.terms.term import Symbol, Term, conjuncts, symbols_in
+
+FINAL = 100
+_SIDE_CONDITION_ALLOWANCE = 3
+_MAX_NESTING = 60
+
+
+@dataclass(frozen=True)
+class Move:
+    reason: tuple[str | Term, ...]  # For a reader. Empty if the move only tidies up.
+    parts: Sequence["Goal"]
+    build: Callable[..., Theorem]  # From a theorem for each part.
+    cost: int = 0
+    deters: int = 0  # Added to the cost of later tactics. FINAL rules them out.
+
+
+Tactic: TypeAlias = Callable[["Goal"], Iterable[Move]]
+
+
+def above_zero(term: Term, strict: bool) -> Term:
+    return term > 0 if strict else term >= 0
+
+
+@lru_cache(maxsize=2**12)
+def truth_of(formula: Term) -> bool | None:
+    """The truth of a statement about constants, if moderate precision gives it."""
+    try:
+        return None if formula.free else Point(max_precision=2**13).holds(formula)
+    except (UndefinedError, UndecidedError):
+        return None
+
+
+@lru_cache(maxsize=2**13)
+def variables_of(term: Term) -> tuple[Term, ...]:
+    return tuple(symbol() for symbol in symbols_in(term))
+
+
+class Search:
+    """What the goals of one proof share. Tactics come with their costs, and are tried in order."""
+
+    def __init__(self, tactics: Sequence[tuple[int, Tactic]], budget: Budget) -> None:
+        self.tactics, self.budget = tactics, budget
+        self.normal_forms: set[Term] = set()
+        self.proved: dict[Term, list[Goal]] = {}
+        self.nesting = 0
+        self._settings: dict[tuple[Term, ...], Setting] = {}
+
+    def setting(self, facts: Iterable[Term]) -> "Setting":
+        key = tuple(dict.fromkeys(facts))
+        if key not in self._settings:
+            self._settings[key] = Setting(self, key)
+        return self._settings[key]
+
+
+class Setting:
+    """Some facts, and all that is worked out under them."""
+
+    def __init__(self, search: Search, facts: tuple[Term, ...]) -> None:
+        self.search, self.facts, self.budget = search, facts, search.budget
+        self.normal = Normaliser(self)
+        self._goals: dict[Term, Goal] = {}
+        self._linked: dict[frozenset[Symbol], Setting] = {}
+        self._samples: dict[frozenset[Symbol], Samples] = {}
+        self._free = frozenset[Symbol]().union(*(fact.free for fact in facts))
+
+    def goal(self, claim: Term) -> "Goal":
+        """The claim, under those facts that can bear on it."""
+        setting = self if not claim.free and truth_of(claim) is False else self._linked_to(claim.free)
+        if claim not in setting._goals:
+            self.budget.spend(20)
+            setting._goals[claim] = Goal(claim, setting)
+        return setting._goals[claim]
+
+    def _linked_to(self, symbols: frozenset[Symbol]) -> "Setting":
+        if symbols not in self._linked:
+            reached = symbols
+            while (more := reached.union(*(f.free for f in self.facts if not f.free.isdisjoint(reached)))) != reached:
+                reached = more
+            kept = [fact for fact in self.facts if (fact.free <= reached if fact.free else not truth_of(fact))]
+            self._linked[symbols] = self.search.setting(kept)
+        return self._linked[symbols]
+
+    def samples(self, *terms: Term) -> Samples:
+        """Points that meet the facts, with values for the terms' variables too."""
+        extra = frozenset[Symbol]().union(*(term.free for term in terms)) - self._free
+        if extra not in self._samples:
+            variables = dict.fromkeys(x for term in (*self.facts, *terms) for x in variables_of(term))
+            self._samples[extra] = Region(list(variables), self.facts, self.budget).survey()
+        return self._samples[extra]
+
+    def shown(self, claim: Term) -> Promise | None:
+        goal = self.goal(claim)
+        return goal.theorem if goal.solve(0) else None
+
+    def needed(self, claim: Term) -> Theorem:
+        """A side condition that a plan took for granted."""
+        goal = self.goal(claim)
+        if not any(goal.solve(allowance) for allowance in range(_SIDE_CONDITION_ALLOWANCE)):
+            raise RuleError(f"the side condition {claim!r} is not shown")
+        return goal.theorem()
+
+
+class Goal:
+    def __init__(self, claim: Term, setting: Setting) -> None:
+        self.claim, self.setting = claim, setting
+        self.facts, self.search, self.budget = setting.facts, setting.search, setting.budget
+        self.normal, self.shown = setting.normal, setting.shown
+        self.strict = claim.op == "lt"
+        self.as_written = True  # False if a tactic made up its form, which then says nothing about how to prove it.
+        self.move: Move | None = None
+        self.notes: dict[str, Any] = {}  # What one tactic has worked out for others.
+        self._theorem: Theorem | None = None
+        self._tried = -1.0
+        self._is_active = False
+        self._offers: dict[Tactic, tuple[list[Move], Iterator[Move]]] = {}
+
+    @property
+    def excess(self) -> Term | None:
+        """f, if the claim is f >= 0 or f > 0 and f is in normal form."""
+        is_sign = self.claim.op in ("le", "lt") and self.claim.args[0] is ZERO
+        return self.claim.args[1] if is_sign and self.claim.args[1] in self.search.normal_forms else None
+
+    @cached_property
+    def samples(self) -> Samples:
+        return self.setting.samples(self.claim)
+
+    @cached_property
+    def is_plausible(self) -> bool:
+        if self.claim in self.facts:
+            return True
+        if not self.claim.free and not self.facts:
+            return truth_of(self.claim) is not False
+        margins = self.samples.margins(self.claim)
+        always_tight = self.strict and len(margins) > 3 and not any(margins)
+        return not always_tight and not any(margin < 0 for margin in margins)
+
+    def sub(self, claim: Term, facts: Iterable[Term] | None = None) -> "Goal":
+        setting = self.setting if facts is None else self.search.setting(p for f in facts for p in conjuncts(f))
+        return setting.goal(claim)
+
+    def given(self, *conditions: Term) -> "Goal":
+        return self.sub(self.claim, [*self.facts, *conditions])
+
+    def signed(self, term: Term, strict: bool, facts: Iterable[Term] | None = None, *, normal: bool = False) -> "Goal":
+        """The goal that a term which a tactic has built is positive, or at least 0."""
+        if normal:
+            self.search.normal_forms.add(term)
+        goal = self.sub(above_zero(term, strict), facts)
+        goal.as_written = False
+        return goal
+
+    def solve(self, allowance: int) -> bool:
+        """Look for a plan in which the costs along each branch add up to at most the allowance."""
+        if self.move is not None:
+            return True
+        if self._is_active or allowance <= self._tried or self.search.nesting > _MAX_NESTING:
+            return False
+        self.budget.require(15)
+        for other in self.search.proved.get(self.claim, ()):
+            if all(fact in self.facts for fact in other.needs):
+                self.move = Move((), [other], lambda theorem: theorem)
+                return True
+        if not self.is_plausible:
+            self._tried = math.inf
+            return False
+        self._is_active = True
+        self.search.nesting += 1
+        try:
+            self.move = self._successful_move(allowance)
+        finally:
+            self._is_active = False
+            self.search.nesting -= 1
+        self._tried = allowance
+        if self.move is not None:
+            self.search.proved.setdefault(self.claim, []).append(self)
+        return self.move is not None
+
+    def _successful_move(self, allowance: int) -> Move | None:
+        surcharge = 0
+        for cost, tactic in self.search.tactics:
+            left, deterrent = allowance - cost - surcharge, 0
+            for move in self._moves(tactic, 2 * left + 1) if left >= 0 else ():
+                if move.cost <= left and all(part.solve(left - move.cost) for part in move.parts):
+                    return move
+                left, deterrent = left - (not deterrent % 2), deterrent + 1
+                surcharge = max(surcharge, move.deters)
+                if left < 0:
+                    break
+        return None
+
+    def _moves(self, tactic: Tactic, most: int) -> Iterator[Move]:
+        """The tactic's plausible moves. They are made as they are needed, and kept."""
+        if tactic not in self._offers:
+            self.budget.spend(8)
+            self._offers[tactic] = [], self._plausible_moves(tactic)
+        made, source = self._offers[tactic]
+        for position in range(most):
+            if position == len(made):
+                if (move := next(source, None)) is None:
+                    return
+                made.append(move)
+            yield made[position]
+
+    def _plausible_moves(self, tactic: Tactic) -> Iterator[Move]:
+        try:
+            yield from (m for m in tactic(self) if m.deters == FINAL or all(part.is_plausible for part in m.parts))
+        except UnwieldyError:
+            return
+
+    @property
+    def needs(self) -> Iterable[Term]:
+        """The facts that the plan may use."""
+        return self.facts if self._theorem is None else self._theorem.hypotheses
+
+    def settle(self, reason: tuple[str | Term, ...], theorem: Theorem) -> Move:
+        """The move for a theorem that is already made."""
+        self._theorem = theorem
+        return Move(reason, (), lambda: theorem)
+
+    def theorem(self) -> Theorem:
+        """Carry out the plan."""
+        if self._theorem is None:
+            if self.move is None:
+                raise RuleError(f"there is no plan for {self.claim!r}")
+            theorem = self.move.build(*(part.theorem() for part in self.move.parts))
+            if theorem.conclusion is not self.claim or not theorem.hypotheses.issubset(self.facts):
+                raise RuleError(f"the plan for {self.claim!r} proves something else: {theorem!r}")
+            self._theorem = theorem
+        return self._theorem

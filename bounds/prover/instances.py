@@ -1,0 +1,212 @@
+"""Instances of lemmas about the atoms of a goal, and the guarded way in which Z3 is asked to use them."""
+
+import operator
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from itertools import combinations, permutations
+
+from bounds.kernel.numeric import by_evaluation
+from bounds.kernel.smt import MAX_EXPANDED_POWER, Attempt, Theory, by_smt
+from bounds.kernel.theorem import RuleError, Theorem
+from bounds.prover.budget import Budget
+from bounds.prover.lemmas import lemma, power_of_power
+from bounds.prover.polynomials import is_arithmetic
+from bounds.prover.steps import applied, linearly, replaced
+from bounds.terms.evaluation import Point, UndecidedError, UndefinedError
+from bounds.terms.term import BOOL, INT, Term, equal, exp, log, number, subterms
+
+_PIECEWISE = ("abs", "max", "min", "if")
+_MAX_ROOT = 6
+_MAX_PAIRS = 15
+_MAX_BITS = 130
+_MAX_SIZE = Fraction(10) ** 20
+# Past these degrees, for 1, 2, 3 and more atoms, Z3's nonlinear solver may overrun its limit on work.
+_MAX_DEGREES = (30, 30, 14, 10, 8)
+_PRECISION = 2**11
+
+
+def is_atom(node: Term) -> bool:
+    return node.sort is not BOOL and not is_arithmetic(node) and node.op not in _PIECEWISE
+
+
+def atoms_within(*terms: Term) -> list[Term]:
+    """Variables, and the functions that Z3 does not know, at any depth."""
+    return list(dict.fromkeys(atom for term in terms for atom in _atoms_within(term)))
+
+
+@lru_cache(maxsize=2**13)
+def _atoms_within(term: Term) -> tuple[Term, ...]:
+    return tuple(node for node in subterms(term, inside_binders=False) if is_atom(node))
+
+
+@lru_cache(maxsize=2**14)
+def _degree(term: Term) -> int:
+    """The degree that Z3 meets. A long number counts as a high degree."""
+    if term.op == "number":
+        return 0 if max(abs(term.value.numerator), term.value.denominator).bit_length() <= _MAX_BITS else 99
+    degrees = [_degree(arg) for arg in term.args]
+    if is_atom(term) or not degrees:
+        return 1
+    if term.op == "pow":
+        return degrees[0] * abs(int(term.args[1].value))
+    return sum(degrees) if term.op in ("mul", "div") else max(degrees)
+
+
+@lru_cache(maxsize=2**13)
+def _node_count(term: Term) -> int:
+    return sum(1 for _ in subterms(term, inside_binders=False))
+
+
+def ask(
+    claim: Term, premises: Sequence[Theorem], theory: Theory, work: int, budget: Budget, model: bool = False
+) -> Attempt:
+    """`by_smt`, paid for from the budget, and without what could make it overrun."""
+    formulas = [claim, *(premise.conclusion for premise in premises)]
+    if theory is not Theory.LINEAR:
+        limit = _MAX_DEGREES[min(len(atoms_within(*formulas)), len(_MAX_DEGREES) - 1)]
+        if _degree(claim) > limit:
+            return Attempt(None, 0)
+        premises = [premise for premise in premises if _degree(premise.conclusion) <= limit]
+    budget.require(1200 + 20 * sum(map(_node_count, formulas)))
+    attempt = by_smt(claim, premises, theory, min(work, max(budget.left, 2000)), model=model)
+    budget.spend(attempt.work)
+    return attempt
+
+
+def unary_instances(formulas: Sequence[Term]) -> list[Theorem]:
+    """The sign and the simplest bounds of each atom."""
+    found = [theorem for atom in atoms_within(*formulas) for theorem in _about(atom)]
+    return list({theorem.conclusion: theorem for theorem in found}.values())
+
+
+@lru_cache(maxsize=2**12)
+def _about(atom: Term) -> tuple[Theorem, ...]:
+    op, args = atom.op, atom.args
+    found = [] if atom.free or not (known := enclosure(atom)) else [known]
+    if op == "pow" and (root := _root_lemma(*args)):
+        return (*found, root, lemma("power-sign", *args))
+    if found:
+        return tuple(found)
+    match op:
+        case "exp" | "log":
+            return (lemma(f"{op}-sign", *args),)
+        case "pow":
+            return lemma("power-sign", *args), lemma("power-against-one", *args)
+        case "floor" | "ceil":
+            return (lemma("floor" if op == "floor" else "ceiling", *args),)
+    return ()
+
+
+def _root_lemma(base: Term, exponent: Term) -> Theorem | None:
+    if exponent.op != "number" or not 1 < exponent.value.denominator <= _MAX_ROOT:
+        return None
+    small = abs(exponent.value.numerator) <= MAX_EXPANDED_POWER
+    return power_of_power(base, exponent.value, exponent.value.denominator) if small else None
+
+
+def bracket(constant: Term, digits: int) -> tuple[Fraction, Fraction] | None:
+    """Decimals on each side of a constant."""
+    point = Point(max_precision=_PRECISION)
+    try:
+        if (exact := point.rational(constant)) is not None:
+            return exact, exact
+        return point.rounded(constant, digits), point.rounded(constant, digits, up=True)
+    except (UndefinedError, UndecidedError):
+        return None
+
+
+@lru_cache(maxsize=2**10)
+def enclosure(constant: Term, digits: int = 7) -> Theorem | None:
+    if (ends := bracket(constant, digits)) is None:
+        return None
+    low, high = ends
+    if 0 < low < 1 / _MAX_SIZE or low > _MAX_SIZE:
+        claim = (constant > 0) & (constant < 1 / _MAX_SIZE) if low < 1 else constant > _MAX_SIZE
+    else:
+        claim = equal(constant, low) if low == high else (constant >= low) & (constant <= high)
+    try:
+        return by_evaluation(claim, _PRECISION)
+    except RuleError:
+        return None
+
+
+def _arguments(atoms: Sequence[Term], op: str) -> list[Term]:
+    return [atom.args[0] for atom in atoms if atom.op == op]
+
+
+def pair_instances(formulas: Sequence[Term]) -> list[Theorem]:
+    """That exp and log increase and undo each other, and the steps between powers of one base."""
+    atoms = atoms_within(*formulas)
+    exps, logs = _arguments(atoms, "exp"), _arguments(atoms, "log")
+    uses = [
+        *(("exp-increasing", *pair) for pair in combinations(exps, 2)),
+        *(("log-increasing", *pair) for pair in combinations(logs, 2)),
+        *(("exp-against-log", x, y) for x in exps for y in logs),
+    ]
+    found = [lemma(*use) for use in uses if use[1].free or use[2].free][:_MAX_PAIRS]
+    powers = [atom for atom in atoms if atom.op == "pow" and atom.args[1].op != "number"]
+    for low, high in list(permutations(powers, 2))[:_MAX_PAIRS]:
+        if low.args[0] is high.args[0] and _is_next(low.args[1], high.args[1]):
+            found += [lemma("power-step", *low.args, high.args[1]), *wholeness(low.args[1])]
+    return found
+
+
+def _is_next(low: Term, high: Term) -> bool:
+    values = {atom: number(n * n + 2) for n, atom in enumerate(atoms_within(low, high))}
+    return bracket(replaced(high - low, values), 3) == (1, 1)
+
+
+def wholeness(term: Term) -> list[Theorem]:
+    """⊢ n == floor(n), if the term is an integer."""
+    return [linearly(equal(term, Term("floor", term)), lemma("floor", term))] if term.sort is INT else []
+
+
+def definitions_of_powers(formulas: Sequence[Term]) -> list[Theorem]:
+    powers = [atom for atom in atoms_within(*formulas) if atom.op == "pow" and not _root_lemma(*atom.args)]
+    return [lemma("power-positive", *power.args) for power in powers if power.free]
+
+
+def refinements(formulas: Sequence[Term], model: Mapping[Term, Fraction | bool], digits: int) -> Iterator[Theorem]:
+    """Instances that rule out a model in which exp or log is wrong: tangents near it, and laws that it breaks."""
+    atoms = [atom for atom in atoms_within(*formulas) if atom.free and atom in model]
+    value = _Model(model).value
+    for atom in atoms:
+        if atom.op in ("exp", "log") and (at := value(atom.args[0])) is not None:
+            yield from _tangents(atom, at, Fraction(model[atom]), digits)
+    for op, function, join, split in (
+        ("exp", exp, operator.add, operator.mul),
+        ("log", log, operator.mul, operator.add),
+    ):
+        known = [(x, at, model[function(x)]) for x in _arguments(atoms, op) if (at := value(x)) is not None][:6]
+        for (x, a, fa), (y, b, fb) in permutations(known, 2):
+            if fa < fb * (1 + a - b) if op == "exp" else min(a, b) > 0 and b * (fa - fb) > a - b:
+                yield lemma("exp-convex" if op == "exp" else "log-concave", x, y)
+            yield from (
+                lemma(f"{op}-product", x, y, z) for z, c, fc in known if c == join(a, b) and fc != split(fa, fb)
+            )
+
+
+def _tangents(atom: Term, at: Fraction, claimed: Fraction, digits: int) -> Iterator[Theorem]:
+    [x] = atom.args
+    if atom.op == "log" and at <= 0:
+        return
+    at = max(-30, min(at, Fraction(30))) if atom.op == "exp" else max(1 / _MAX_SIZE, min(at, _MAX_SIZE))
+    near = number(Fraction(f"{float(at):.{digits - 1}e}") if atom.op == "log" else round(Fraction(at), digits - 1))
+    if (ends := bracket(atom.with_args(near), digits + 3)) is None:
+        return
+    too_low = claimed < ends[0]
+    name = {"exp": ("exp-below-hyperbola", "exp-above-tangent"), "log": ("log-below-tangent", "log-above-hyperbola")}
+    bound = lemma(name[atom.op][too_low], x, near, ends[not too_low])
+    yield applied(bound, by_evaluation(bound.conclusion.args[0]))
+
+
+class _Model:
+    def __init__(self, values: Mapping[Term, Fraction | bool]) -> None:
+        self.numbers = {atom: number(value) for atom, value in values.items() if isinstance(value, Fraction)}
+
+    def value(self, term: Term) -> Fraction | None:
+        try:
+            return Point(max_precision=128).rational(replaced(term, self.numbers))
+        except (UndefinedError, UndecidedError):
+            return None

@@ -1,0 +1,207 @@
+"""Terms as quotients of polynomials in their atoms, and back. Nothing here is trusted or needs a hypothesis."""
+
+import operator
+from collections.abc import Iterable, Mapping, Sequence
+from fractions import Fraction
+from functools import lru_cache, reduce
+from typing import Any, TypeAlias
+
+from flint import fmpq, fmpq_mpoly_ctx
+
+from bounds.kernel.smt import MAX_EXPANDED_POWER
+from bounds.terms.term import INT, Term, number
+
+Polynomial: TypeAlias = Any
+Factors: TypeAlias = list[tuple[Term, int]]
+
+ZERO, ONE = number(0), number(1)
+_MAX_MONOMIALS = 200
+_MAX_DEGREE = 48
+_MAX_BITS = 2000
+_LONGEST_CHAIN = 20
+_FIELD = {"number", "add", "sub", "neg", "mul", "div"}
+
+
+class UnwieldyError(Exception):
+    """The polynomials grow too large, or a divisor is identically zero."""
+
+
+def is_arithmetic(term: Term) -> bool:
+    """Whether the term's own operation is one of + - * / and small whole powers."""
+    if term.op == "pow":
+        exponent = term.args[1]
+        return exponent.op == "number" and exponent.sort is INT and abs(exponent.value) <= MAX_EXPANDED_POWER
+    return term.op in _FIELD
+
+
+def divisor_of(term: Term) -> Term | None:
+    """What an arithmetic operation divides by, unless that is a number other than zero."""
+    if term.op == "div":
+        return None if term.args[1].op == "number" and term.args[1].value else term.args[1]
+    return term.args[0] if term.op == "pow" and term.args[1].value < 0 else None
+
+
+def atoms_of(*terms: Term, laws: Mapping[Term, Term] | None = None) -> list[Term]:
+    """The largest parts that are not arithmetic, once each term in `laws` is replaced."""
+    seen: dict[Term, bool] = {}
+    pending = list(terms)
+    while pending:
+        if (node := pending.pop()) not in seen:
+            parts = [laws[node]] if laws and node in laws else node.args if is_arithmetic(node) else None
+            seen[node] = parts is None
+            pending += parts or ()
+    return sorted((node for node, is_atom in seen.items() if is_atom), key=_rank)
+
+
+@lru_cache(maxsize=2**12)
+def _rank(atom: Term) -> tuple[bool, str]:
+    return atom.op != "symbol", repr(atom)
+
+
+@lru_cache(maxsize=2**14)
+def size(term: Term) -> int:
+    return 1 + sum(map(size, term.args))
+
+
+def product(factors: Iterable[tuple[Term, int]], weight: Fraction = Fraction(1)) -> Term:
+    """The weight times the powers, written as a person would."""
+    powers = [(factor if abs(power) == 1 else _power(factor, abs(power)), power) for factor, power in factors if power]
+    above = [factor for factor, power in powers if power > 0]
+    below = [factor for factor, power in powers if power < 0]
+    if not above and not below:
+        return number(weight)
+    if weight.numerator == -1 and above:
+        above[0] = -above[0]
+    elif weight.numerator != 1 or not above:
+        above.insert(0, number(weight.numerator))
+    below = [number(weight.denominator)] * (weight.denominator != 1) + below
+    top = reduce(operator.mul, above)
+    return top / reduce(operator.mul, below) if below else top
+
+
+def _power(base: Term, exponent: int) -> Term:
+    if exponent <= MAX_EXPANDED_POWER:
+        return base**exponent
+    return base**MAX_EXPANDED_POWER * _power(base, exponent - MAX_EXPANDED_POWER)
+
+
+def summands(term: Term, sign: int = 1) -> list[tuple[Term, int]]:
+    """The parts of a sum, each with its sign."""
+    if term.op in ("add", "sub"):
+        return summands(term.args[0], sign) + summands(term.args[1], sign if term.op == "add" else -sign)
+    return summands(term.args[0], -sign) if term.op == "neg" else [(term, sign)]
+
+
+def total(parts: Sequence[tuple[Term, int]]) -> Term:
+    """Undo `summands`. A long sum is grouped, to keep terms shallow."""
+    if len(parts) > _LONGEST_CHAIN:
+        return total(parts[: len(parts) // 2]) + total(parts[len(parts) // 2 :])
+    if not parts:
+        return ZERO
+    result = parts[0][0] if parts[0][1] > 0 else -parts[0][0]
+    for part, sign in parts[1:]:
+        result = result + part if sign > 0 else result - part
+    return result
+
+
+def fraction(value: fmpq) -> Fraction:
+    return Fraction(int(value.p), int(value.q))
+
+
+class Ring:
+    """The polynomials in the atoms of some terms.
+
+    >>> from bounds.terms.parsing import parse
+    >>> term = parse("1/(1 - x) - 1/(1 + x)")
+    >>> ring = Ring(term)
+    >>> ring.ratio(*ring.quotient(term))
+    -2*x/((x + 1)*(x - 1))
+    """
+
+    def __init__(self, *terms: Term, laws: Mapping[Term, Term] | None = None) -> None:
+        self._laws = laws or {}
+        self.atoms = atoms_of(*terms, laws=laws)
+        self._context = fmpq_mpoly_ctx.get(("x", max(1, len(self.atoms))), "lex")
+        self.one: Polynomial = self._context.constant(1)
+        self.generators: dict[Term, Polynomial] = dict(zip(self.atoms, self._context.gens(), strict=False))
+        self._known = {atom: (generator, self.one) for atom, generator in self.generators.items()}
+
+    def quotient(self, term: Term) -> tuple[Polynomial, Polynomial]:
+        """The numerator and the denominator, in lowest terms."""
+        if term not in self._known:
+            top, bottom = self.quotient(self._laws[term]) if term in self._laws else self._computed(term)
+            if bottom.is_zero():
+                raise UnwieldyError
+            if not bottom.is_one():
+                common = top.gcd(bottom)
+                common *= bottom.leading_coefficient() / common.leading_coefficient()
+                top, bottom = top / common, bottom / common
+            if any(len(part) > _MAX_MONOMIALS or part.total_degree() > _MAX_DEGREE for part in (top, bottom)):
+                raise UnwieldyError
+            self._known[term] = top, bottom
+        return self._known[term]
+
+    def _computed(self, term: Term) -> tuple[Polynomial, Polynomial]:
+        if term.op == "number":
+            return self._context.constant(fmpq(term.value.numerator, term.value.denominator)), self.one
+        a, b = self.quotient(term.args[0])
+        if term.op == "neg":
+            return -a, b
+        if term.op == "pow":
+            power = int(term.args[1].value)
+            top, bottom = self.one, self.one
+            for _ in range(abs(power)):
+                top, bottom = top * a, bottom * b
+                if max(len(top), len(bottom)) > _MAX_MONOMIALS or _bits(top) > _MAX_BITS:
+                    raise UnwieldyError
+            return (top, bottom) if power >= 0 else (bottom, top)
+        c, d = self.quotient(term.args[1])
+        if term.op in ("add", "sub"):
+            return (a * d + c * b if term.op == "add" else a * d - c * b), b * d
+        return (a * c, b * d) if term.op == "mul" else (a * d, b * c)
+
+    def monomials(self, polynomial: Polynomial) -> list[tuple[Factors, Fraction]]:
+        return [
+            ([(atom, int(power)) for atom, power in zip(self.atoms, powers, strict=False) if power], fraction(weight))
+            for powers, weight in polynomial.terms()
+        ]
+
+    def pieces(self, polynomial: Polynomial) -> list[Polynomial]:
+        return [self._context.from_dict({powers: weight}) for powers, weight in polynomial.terms()]
+
+    def term(self, polynomial: Polynomial) -> Term:
+        """The polynomial written out, with what is added before what is subtracted."""
+        monomials = sorted(self.monomials(polynomial), key=lambda monomial: monomial[1] < 0)
+        first = [(product(*monomial), 1) for monomial in monomials[:1]]
+        return total(first + [(product(powers, abs(c)), 1 if c > 0 else -1) for powers, c in monomials[1:]])
+
+    def factors(self, top: Polynomial, bottom: Polynomial) -> tuple[Fraction, list[tuple[Polynomial, int]]]:
+        """A number and powers of irreducible polynomials, whose product is top/bottom."""
+        (above, ups), (below, downs) = top.factor(), bottom.factor()
+        powers = [(factor, int(power)) for factor, power in ups] + [(factor, -int(power)) for factor, power in downs]
+        return fraction(above / below), sorted(powers, key=lambda pair: (len(pair[0]), repr(self.term(pair[0]))))
+
+    def ratio(self, top: Polynomial, bottom: Polynomial) -> Term:
+        """The numerator written out, over the denominator in factors."""
+        weight, powers = self.factors(self.one, bottom)
+        if not powers or top.is_zero():
+            return self.term(top / bottom)
+        above = self.term(top * fmpq(weight.numerator, weight.denominator))
+        return above / product((self.term(factor), -power) for factor, power in powers)
+
+    def coefficients(self, polynomial: Polynomial, atom: Term) -> dict[int, Polynomial]:
+        """The coefficient of each power of the atom that occurs, lowest first."""
+        found, power = {}, 0
+        while not polynomial.is_zero():
+            polynomial, rest = divmod(polynomial, self.generators[atom])
+            if not rest.is_zero():
+                found[power] = rest
+            power += 1
+        return found
+
+    def atoms_in(self, polynomial: Polynomial) -> list[Term]:
+        return [atom for atom, degree in zip(self.atoms, polynomial.degrees(), strict=False) if degree > 0]
+
+
+def _bits(polynomial: Polynomial) -> int:
+    return max((weight.height_bits() for weight in polynomial.coeffs()), default=0)

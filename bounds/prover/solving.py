@@ -1,0 +1,89 @@
+"""Guesses at where a term is zero, as formulas in its other variables. Whatever is built on one is proved later."""
+
+from functools import lru_cache
+
+from bounds.prover.polynomials import ONE, ZERO, Ring, UnwieldyError
+from bounds.terms.term import INT, Term, exp, log, sqrt
+
+
+@lru_cache(maxsize=2**12)
+def solutions(left: Term, right: Term, x: Term) -> tuple[Term, ...]:
+    """Values of x at which the two sides may be equal.
+
+    >>> from bounds.terms.parsing import parse
+    >>> solutions(parse("exp(-n*x)"), parse("d"), parse("x"))
+    (log(d)/-n,)
+    """
+    if x.value not in left.free:
+        return solutions(right, left, x) if x.value in right.free else ()
+    if x.value in right.free:
+        return _by_factors(left - right, x)
+    if left is x:
+        return (right,)
+    inner = [position for position, arg in enumerate(left.args) if x.value in arg.free]
+    if len(inner) > 1:
+        return _by_factors(left - right, x)
+    return tuple(root for value in _undone(left, inner[0], right) for root in solutions(left.args[inner[0]], value, x))
+
+
+def _undone(term: Term, position: int, value: Term) -> list[Term]:
+    """What one argument must be for the term to have the value."""
+    other = term.args[-1 - position]
+    match term.op, position:
+        case "add", _:
+            return [-other if value is ZERO else value - other]
+        case "sub", 0:
+            return [other if value is ZERO else value + other]
+        case "sub", _:
+            return [other if value is ZERO else other - value]
+        case "mul", _:
+            return [ZERO if value is ZERO else value / other]
+        case "div", 0:
+            return [ZERO if value is ZERO else value * other]
+        case "div", _:
+            return [] if value is ZERO else [other / value]
+        case "neg", _:
+            return [-value]
+        case "exp", _:
+            return [] if value is ZERO else [ZERO if value is ONE else log(value)]
+        case "log", _:
+            return [ONE if value is ZERO else exp(value)]
+        case "abs", _:
+            return [value, -value]
+        case "pow", 0 if other is not ZERO:
+            root = value if value in (ZERO, ONE) else value ** (1 / other.value if other.op == "number" else 1 / other)
+            is_even = other.op == "number" and other.sort is INT and other.value % 2 == 0
+            return [root, -root] if is_even and root is not ZERO else [root]
+        case "pow", 1:
+            return [] if value is ZERO else [log(value) / log(other)]
+        case "floor" | "ceil" | "max" | "min", _:
+            return [value]
+    return []
+
+
+def _by_factors(term: Term, x: Term) -> tuple[Term, ...]:
+    """The zeros of each factor that has x in one atom only, and is quadratic in it or has two of its powers."""
+    found: list[Term] = []
+    try:
+        ring = Ring(term)
+        top, _ = ring.quotient(term)
+    except UnwieldyError:
+        return ()
+    for factor, _ in ring.factors(top, ring.one)[1]:
+        atoms = [atom for atom in ring.atoms_in(factor) if x.value in atom.free]
+        if len(atoms) != 1:
+            continue
+        [atom], weights = atoms, ring.coefficients(factor, atoms[0])
+        degree, constant = max(weights), weights.get(0, 0 * ring.one)
+        if len(weights) <= 2:
+            value = ring.ratio(-constant, weights[degree])
+            values = [value] if degree == 1 else _undone(atom**degree, 0, value)
+        elif degree == 2:
+            root = sqrt(ring.term(weights[1] ** 2 - 4 * weights[2] * constant))
+            values = [(ring.term(-weights[1]) + side) / ring.term(2 * weights[2]) for side in (root, -root)]
+        else:
+            continue
+        # An atom that holds x twice would come straight back here.
+        if atom is x or sum(x.value in arg.free for arg in atom.args) == 1:
+            found += [root for value in values for root in solutions(atom, value, x)]
+    return tuple(found)

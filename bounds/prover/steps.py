@@ -1,0 +1,102 @@
+"""Small derived rules, through which the tactics drive the kernel."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache, lru_cache
+
+from bounds.kernel.logic import discharge, instantiate, modus_ponens
+from bounds.kernel.smt import Theory, by_smt
+from bounds.kernel.theorem import RuleError, Theorem
+from bounds.terms.term import Operand, Term, equal, term_of, variable
+
+_WORK = 3_000_000  # These steps are known to hold, so this limit only guards against a fault.
+
+
+def by_z3(claim: Term, premises: Iterable[Theorem], theory: Theory) -> Theorem:
+    theorem = by_smt(claim, premises, theory, _WORK).theorem
+    if theorem is None:
+        raise RuleError(f"Z3 does not confirm {claim!r}")
+    return theorem
+
+
+def linearly(claim: Term, *premises: Theorem) -> Theorem:
+    """The claim, by logic and linear arithmetic."""
+    same = next((premise for premise in premises if premise.conclusion is claim), None)
+    return same or by_z3(claim, premises, Theory.LINEAR)
+
+
+def by_rule(rule: Callable[..., Term], terms: Sequence[Operand], theory: Theory = Theory.REAL) -> Theorem:
+    """⊢ rule(*terms). Z3 sees only variables in their place, so the terms may be of any size.
+
+    >>> by_rule(lambda a: a * a >= 0, [variable("x") + 1])
+    ⊢ (x + 1)*(x + 1) >= 0
+    """
+    slots = [slot(position) for position in range(len(terms))]
+    return with_values(_valid(rule(*slots), theory), dict(zip(slots, map(term_of, terms), strict=True)))
+
+
+@cache
+def slot(position: int) -> Term:
+    """A variable with a name that no text can give."""
+    return variable(f"#{position}")
+
+
+@lru_cache(maxsize=2**10)
+def _valid(formula: Term, theory: Theory) -> Theorem:
+    return by_z3(formula, (), theory)
+
+
+def with_values(theorem: Theorem, values: Mapping[Term, Term]) -> Theorem:
+    return instantiate(theorem, {name.value: value for name, value in values.items()})
+
+
+def applied(implication: Theorem, *conditions: Theorem) -> Theorem:
+    """From A → (B → C), A and B to C."""
+    for condition in conditions:
+        implication = modus_ponens(implication, condition)
+    return implication
+
+
+def discharged(assumptions: Sequence[Term], theorem: Theorem) -> Theorem:
+    """From A, B ⊢ C to ⊢ A → (B → C)."""
+    for assumption in reversed(assumptions):
+        theorem = discharge(assumption, theorem)
+    return theorem
+
+
+def cut(theorem: Theorem, *proofs: Theorem) -> Theorem:
+    """The theorem, with each hypothesis that one of the proofs concludes replaced by what that proof assumes."""
+    for proof in proofs:
+        if proof.conclusion in theorem.hypotheses:
+            theorem = modus_ponens(discharge(proof.conclusion, theorem), proof)
+    return theorem
+
+
+def symmetric(equation: Theorem) -> Theorem:
+    return applied(by_rule(lambda a, b: equal(a, b) >> equal(b, a), equation.conclusion.args), equation)
+
+
+def transitive(first: Theorem, second: Theorem) -> Theorem:
+    sides = [*first.conclusion.args, second.conclusion.args[1]]
+    return applied(by_rule(lambda a, b, c: equal(a, b) >> (equal(b, c) >> equal(a, c)), sides), first, second)
+
+
+def replaced(term: Term, replacements: Mapping[Term, Term]) -> Term:
+    """The term with whole subterms replaced, the largest first."""
+    done = dict(replacements)
+
+    def walk(node: Term) -> Term:
+        if node not in done:
+            done[node] = node.with_args(*map(walk, node.args)) if node.args else node
+        return done[node]
+
+    return walk(term)
+
+
+def rewritten(formula: Term, equation: Theorem, theorem: Theorem) -> Theorem:
+    """The formula, from a == b and a theorem of the formula with b in place of a."""
+    old, new = equation.conclusion.args
+
+    def rule(a: Term, b: Term) -> Term:
+        return equal(a, b) >> (replaced(formula, {old: b}) >> replaced(formula, {old: a}))
+
+    return applied(by_rule(rule, [old, new], Theory.LINEAR), equation, theorem)

@@ -1,0 +1,1 @@
+"""Tactics. Each takes a goal and offers moves, the most promising first."""

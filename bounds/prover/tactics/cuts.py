@@ -1,0 +1,68 @@
+"""Cut the range of a single variable into pieces on which the function is monotone, and short ones between them."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import pairwise
+
+from flint import arb, ctx
+
+from bounds.prover.goals import Goal, Move, variables_of
+from bounds.prover.polynomials import ONE
+from bounds.prover.samples import PRECISION, Samples, rational, sign_of
+from bounds.prover.tactics.logic import cases
+from bounds.prover.tactics.ranges import holds_on
+from bounds.prover.tactics.slopes import anchors, divisors, shapes
+from bounds.terms.term import REAL, Term, all_of, number
+
+_PROBES = 8
+_NARROWINGS = 18
+_MOST_CUTS = 4
+
+
+def at_turning_points(goal: Goal) -> Iterator[Move]:
+    variables = variables_of(goal.claim)
+    if goal.excess is None or len(variables) != 1 or variables[0].sort is not REAL or not shapes(goal):
+        return
+    [x] = variables
+    exact = [value for value in anchors(goal, shapes(goal)[0]) if not value.free]
+    watched = [shape.slope for shape in shapes(goal)] + [d for d in divisors(goal.excess, x) if d is not ONE]
+    seen = set()
+    for term in watched:
+        zeros = _zeros(goal, term, x)
+        brackets = [_bracket(goal, x, zero, exact) for zero in zeros[:_MOST_CUTS]]
+        cuts = tuple(dict.fromkeys(end for bracket in brackets for end in bracket))
+        if cuts and all(brackets) and cuts not in seen:
+            seen.add(cuts)
+            yield cases(goal, [x <= cuts[0], *(all_of(a <= x, x <= b) for a, b in pairwise(cuts)), cuts[-1] <= x])
+
+
+def _zeros(goal: Goal, term: Term, x: Term) -> list[Fraction]:
+    """Points very near to where the term changes sign."""
+    zeros = []
+    for low, high in _sign_changes(goal.samples, term, x):
+        for _ in range(_NARROWINGS):
+            with ctx.workprec(PRECISION):
+                probes = [(low + (high - low) * n / _PROBES).mid() for n in range(_PROBES + 1)]
+            [(low, high), *_] = _sign_changes(Samples({x: probes}, len(probes), goal.budget), term, x) or [(low, high)]
+        zeros.append(rational(low))
+    return [zero for zero in zeros if zero is not None]
+
+
+def _sign_changes(samples: Samples, term: Term, x: Term) -> list[tuple[arb, arb]]:
+    rows = zip(samples.values(x), map(sign_of, samples.values(term)), strict=True)
+    signed = sorted(((at.mid(), sign) for at, sign in rows if sign), key=lambda row: row[0])
+    return [(a, b) for (a, before), (b, after) in pairwise(signed) if before != after]
+
+
+def _bracket(goal: Goal, x: Term, zero: Fraction, exact: list[Term]) -> list[Term]:
+    """The point itself if it has a formula, or else a range around it on which intervals show the claim."""
+    for value in [*exact, number(zero.limit_denominator(100))]:
+        near = rational(goal.samples.values(value)[0])
+        if near is not None and abs(near - zero) < (1 + abs(zero)) / 10**12:
+            return [value]
+    for digits in range(1, 14):
+        unit = Fraction(10) ** (len(str(int(abs(zero)))) - digits)
+        low = zero // unit * unit
+        if holds_on(goal, goal.claim, {x: (low, low + unit)}):
+            return [number(low), number(low + unit)]
+    return []

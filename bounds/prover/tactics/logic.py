@@ -1,0 +1,220 @@
+"""Connectives, case splits and equations."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from bounds.kernel.logic import assume
+from bounds.kernel.numeric import by_evaluation
+from bounds.kernel.theorem import RuleError, Theorem
+from bounds.prover.goals import FINAL, Goal, Move, truth_of, variables_of
+from bounds.prover.polynomials import ZERO, is_arithmetic, size
+from bounds.prover.solving import solutions
+from bounds.prover.steps import by_rule, cut, discharged, linearly, replaced, rewritten
+from bounds.terms.term import COMPARISONS, FALSE, INT, Term, all_of, any_of, conjuncts, equal, subterms
+
+_PIECEWISE = ("abs", "max", "min", "if")
+
+
+def negated(formula: Term) -> Term:
+    """The negation, moved one level inward."""
+    match formula.op, formula.args:
+        case "le", (a, b):
+            return b < a
+        case "lt", (a, b):
+            return b <= a
+        case "not", (inside,):
+            return inside
+        case "and", parts:
+            return any_of(*map(negated, parts))
+        case "or", parts:
+            return all_of(*map(negated, parts))
+        case "implies", (a, b):
+            return a & negated(b)
+    return ~formula
+
+
+def from_facts(goal: Goal, theorem: Theorem, facts: Sequence[Term], *known: Theorem) -> Theorem:
+    """The theorem, with those of its hypotheses that are new facts derived from the goal's by linear arithmetic."""
+    premises = [*map(assume, goal.facts), *known]
+    new = [part for fact in facts for part in conjuncts(fact) if part not in goal.facts and part in theorem.hypotheses]
+    return cut(theorem, *(linearly(fact, *premises) for fact in dict.fromkeys(new)))
+
+
+def cases(goal: Goal, conditions: Sequence[Term], *, cost: int = 0, deters: int = 0, why: Sequence[Term] = ()) -> Move:
+    """Split on conditions that cover the facts `why`, by linear arithmetic."""
+
+    def build(*theorems: Theorem) -> Theorem:
+        branches = [discharged(conjuncts(c), theorem) for c, theorem in zip(conditions, theorems, strict=True)]
+        return linearly(goal.claim, *branches, *map(assume, why))
+
+    listed = [piece for condition in conditions for piece in ("; ", condition)][1:]
+    return Move(("by cases: ", *listed), [goal.given(condition) for condition in conditions], build, cost, deters)
+
+
+def is_new_split(goal: Goal, condition: Term) -> bool:
+    """Whether the samples fall on both sides of the condition."""
+    margins = goal.samples.margins(condition)
+    return any(margin > 1e-200 for margin in margins) and any(margin < -1e-200 for margin in margins)
+
+
+def immediate(goal: Goal) -> Iterator[Move]:
+    if goal.claim in goal.facts:
+        yield goal.settle(("as given",), assume(goal.claim))
+    elif not goal.claim.free and truth_of(goal.claim) is not False:
+        try:
+            goal.budget.spend(30 * size(goal.claim))
+            yield goal.settle(("by evaluation",), by_evaluation(goal.claim))
+        except RuleError:
+            return
+    elif false := [fact for fact in goal.facts if truth_of(fact) is False]:
+        refutation = by_evaluation(~false[0])
+        yield goal.settle(("since ", false[0], " is false"), linearly(goal.claim, assume(false[0]), refutation))
+
+
+def _simple_facts(fact: Term) -> list[Term]:
+    if fact.op == "and":
+        return [simple for part in fact.args for simple in _simple_facts(part)]
+    if fact.op == "not" and (inward := negated(fact.args[0])) is not fact:
+        return _simple_facts(inward)
+    if fact.op in ("le", "lt"):
+        low, high = fact.args
+        lows = low.args if low.op == "max" else (low.args[0], -low.args[0]) if low.op == "abs" else (low,)
+        highs = high.args if high.op == "min" else (high,)
+        if len(lows) + len(highs) > 2:
+            return [simple for a in lows for b in highs for simple in _simple_facts(fact.with_args(a, b))]
+    return [fact]
+
+
+def tidy_facts(goal: Goal) -> Iterator[Move]:
+    facts = [simple for fact in goal.facts for simple in _simple_facts(fact)]
+    if tuple(facts) != goal.facts:
+        yield Move((), [goal.sub(goal.claim, facts)], lambda theorem: from_facts(goal, theorem, facts), deters=FINAL)
+
+
+def connectives(goal: Goal) -> Iterator[Move]:
+    claim, combine = goal.claim, partial(linearly, goal.claim)
+    if claim.op == "and":
+        yield Move((), [goal.sub(part) for part in claim.args], combine, deters=FINAL)
+    elif claim.op == "implies":
+        condition, conclusion = claim.args
+        part = goal.sub(conclusion, [*goal.facts, condition])
+        yield Move((), [part], lambda theorem: combine(discharged(conjuncts(condition), theorem)), deters=FINAL)
+    elif claim.op == "not" and (inward := negated(claim.args[0])) is not claim:
+        yield Move((), [goal.sub(inward)], combine, deters=FINAL)
+    elif claim.op == "or":
+        yield from (Move((), [goal.sub(part)], combine) for part in claim.args)
+    elif claim.op == "not" and claim.args[0].op == "eq":
+        left, right = claim.args[0].args
+        if right is ZERO and left.op in ("mul", "div", "neg", "pow"):
+            yield from _nonzero_by_parts(goal, left)
+        yield from (Move((), [goal.sub(order)], combine) for order in (right < left, left < right))
+
+
+def _nonzero_by_parts(goal: Goal, term: Term) -> Iterator[Move]:
+    operands = term.args[:1] if term.op == "pow" else term.args
+
+    def rule(*parts: Term) -> Term:
+        return all_of(*(~equal(part, 0) for part in parts)) >> ~equal(
+            term.with_args(*parts, *term.args[len(parts) :]), 0
+        )
+
+    if is_arithmetic(term):
+        parts = [goal.sub(~equal(operand, 0)) for operand in operands]
+        yield Move((), parts, lambda *theorems: linearly(goal.claim, by_rule(rule, operands), *theorems))
+
+
+def alternatives(goal: Goal) -> Iterator[Move]:
+    """One part of an `or`, where the others fail. An equation, as two inequalities."""
+    claim, combine = goal.claim, partial(linearly, goal.claim)
+    if claim.op == "or":
+        for part in reversed(claim.args):
+            others = all_of(*(negated(other) for other in claim.args if other is not part))
+            yield Move((), [goal.sub(others >> part)], combine)
+    elif claim.op == "eq":
+        left, right = claim.args
+        if (form := goal.normal(left - right)) and form.value is ZERO:
+            yield Move(("as both sides simplify to the same",), (), lambda: combine(form.proof()))
+        yield Move(("by two inequalities",), [goal.sub(left <= right), goal.sub(right <= left)], combine)
+    elif claim.op == "not" and claim.args[0].op == "eq":
+        left, right = claim.args[0].args
+        if left.op == "sub" or right is not ZERO:
+            a, b = left.args if right is ZERO else (left, right)
+            yield Move((), [goal.sub(any_of(a < b, b < a))], combine, cost=1)
+
+
+def contradiction(goal: Goal) -> Iterator[Move]:
+    """Where no point meets the facts, show that one of them fails under the others."""
+    if not goal.samples.count:
+        for fact in reversed(goal.facts):
+            part = goal.sub(negated(fact), [other for other in goal.facts if other is not fact])
+            if fact.free and part.samples.count:
+                reason = ("since ", fact, " cannot hold")
+                yield Move(reason, [part], partial(linearly, goal.claim, assume(fact)))
+        if goal.claim is not FALSE:
+            yield Move((), [goal.sub(FALSE)], partial(linearly, goal.claim), cost=1)
+
+
+def substitution(goal: Goal, old: Term, new: Term, equation: Goal, facts: Sequence[Term]) -> Move:
+    """Put `new` for `old` in the claim and in these facts, given a goal that proves them equal."""
+    after = [replaced(fact, {old: new}) for fact in facts]
+    part = goal.sub(replaced(goal.claim, {old: new}), after)
+
+    def build(equal_sides: Theorem, theorem: Theorem) -> Theorem:
+        whole = all_of(*facts) >> goal.claim
+        parts = [piece for fact in after for piece in conjuncts(fact)]
+        restated = linearly(replaced(whole, {old: new}), discharged(parts, theorem))
+        return linearly(goal.claim, rewritten(whole, equal_sides, restated), *map(assume, facts))
+
+    return Move(("putting ", new, " for ", old), [equation, part], build, deters=FINAL)
+
+
+def use_equation(goal: Goal) -> Iterator[Move]:
+    options = [
+        (x.sort is INT and value.sort is not INT, x not in fact.args, size(value), x, value, fact)
+        for fact in goal.facts
+        if fact.op == "eq"
+        for x in variables_of(fact)
+        for value in solutions(*fact.args, x)
+    ]
+    for *_, x, value, fact in sorted(options, key=lambda option: option[:3])[:3]:
+        equation = goal.sub(equal(x, value))
+        if equation.solve(0):
+            yield substitution(goal, x, value, equation, [other for other in goal.facts if other is not fact])
+            return
+
+
+def branches(goal: Goal) -> Iterator[Move]:
+    """Take apart the innermost abs, max, min or conditional."""
+    if goal.claim.op in COMPARISONS:
+        yield from _branches(goal, [goal.claim])
+
+
+def branches_in_facts(goal: Goal) -> Iterator[Move]:
+    yield from _branches(goal, goal.facts)
+    for fact in goal.facts:
+        if fact.op in ("or", "implies"):
+            options = fact.args if fact.op == "or" else (negated(fact.args[0]), fact.args[0] & fact.args[1])
+            rest = [other for other in goal.facts if other is not fact]
+            split = cases(goal, options, why=[fact])
+            yield Move(split.reason, [goal.sub(goal.claim, [*rest, option]) for option in options], split.build)
+
+
+def _branches(goal: Goal, formulas: Sequence[Term]) -> Iterator[Move]:
+    node = next((node for node in subterms(*formulas) if node.op in _PIECEWISE), None)
+    if node is None:
+        return
+    first, second = (node.args[0], -node.args[0]) if node.op == "abs" else node.args[-2:]
+    condition = {"abs": first >= 0, "max": first >= second, "min": first <= second}.get(node.op, node.args[0])
+    opposite = negated(condition) if node.op == "if" else condition.with_args(*reversed(condition.args))
+    for holds, value in ((condition, first), (opposite, second)):
+        part = goal.sub(holds)
+        if holds in goal.facts or (goal.samples.count and part.is_plausible and part.solve(0)):
+            move = substitution(goal, node, value, part, goal.facts)
+
+            def build(known: Theorem, theorem: Theorem, move: Move = move, value: Term = value) -> Theorem:
+                return move.build(linearly(equal(node, value), known), theorem)
+
+            yield Move(move.reason, move.parts, build, deters=FINAL)
+            return
+    if not all(part in goal.facts for part in conjuncts(condition)):
+        yield cases(goal, [condition, opposite], deters=FINAL)

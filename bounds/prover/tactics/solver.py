@@ -1,0 +1,103 @@
+"""Hand the goal to Z3, with instances of lemmas."""
+
+from collections.abc import Iterator, Sequence
+
+from bounds.kernel.logic import assume
+from bounds.kernel.smt import Theory
+from bounds.kernel.theorem import Theorem
+from bounds.prover.goals import Goal, Move
+from bounds.prover.instances import (
+    ask,
+    atoms_within,
+    definitions_of_powers,
+    pair_instances,
+    refinements,
+    unary_instances,
+)
+from bounds.prover.lemmas import lemma
+from bounds.terms.term import INT, Term
+
+_QUICK = 12_000
+_THOROUGH = 300_000
+_ROUNDS = 10
+_MOST_ATOMS = 24
+
+
+def _reason(lemmas: Sequence[Theorem], formulas: Sequence[Term]) -> tuple[str | Term, ...]:
+    atoms = [atom for atom in atoms_within(*formulas) if atom.args] if lemmas else []
+    listed = [piece for atom in atoms for piece in (", ", atom)][1:]
+    return ("by arithmetic and standard bounds on ", *listed) if atoms else ("by arithmetic",)
+
+
+def _circles(goal: Goal) -> list[list[Term]]:
+    """Ever wider sets of facts: those on the claim's own atoms, those that bring in only variables, and all."""
+    own = set(atoms_within(goal.claim))
+    strangers = [[atom for atom in atoms_within(fact) if atom not in own and atom.free] for fact in goal.facts]
+    circles = [
+        [fact for fact, new in zip(goal.facts, strangers, strict=True) if not new],
+        [fact for fact, new in zip(goal.facts, strangers, strict=True) if not any(atom.args for atom in new)],
+        list(goal.facts),
+    ]
+    return [facts for n, facts in enumerate(circles) if n == 2 or facts != circles[n + 1]]
+
+
+def _theories(formulas: Sequence[Term]) -> list[Theory]:
+    atoms = atoms_within(*formulas)
+    rounds = any(atom.op in ("floor", "ceil") for atom in atoms)
+    if rounds or len(atoms) > 8:
+        return [Theory.LINEAR, Theory.REAL, Theory.MIXED]
+    return [Theory.REAL, Theory.LINEAR] if any(atom.sort is INT or atom.args for atom in atoms) else [Theory.REAL]
+
+
+def quickly(goal: Goal) -> Iterator[Move]:
+    if not goal.as_written and goal.excess is None:
+        return
+    for facts in _circles(goal):
+        formulas = [goal.claim, *facts]
+        if len(facts) < len(goal.facts) and not goal.sub(goal.claim, facts).is_plausible:
+            continue
+        lemmas = unary_instances(formulas) + pair_instances(formulas)
+        for theory in _theories(formulas):
+            if theorem := ask(goal.claim, [*map(assume, facts), *lemmas], theory, _QUICK, goal.budget).theorem:
+                yield goal.settle(_reason(lemmas, formulas), theorem)
+                return
+
+
+def thoroughly(goal: Goal) -> Iterator[Move]:
+    """More work for a goal that is algebraic, since Z3 decides those in the end."""
+    for facts in _circles(goal):
+        formulas = [goal.claim, *facts]
+        atoms = [atom for atom in atoms_within(*formulas) if atom.args and atom.free]
+        if any(atom.op in ("exp", "log") or (atom.op == "pow" and atom.args[1].op != "number") for atom in atoms):
+            return
+        if goal.sub(goal.claim, facts).is_plausible:
+            lemmas = unary_instances(formulas)
+            for theory, work in ((Theory.MIXED, _THOROUGH // 10), (Theory.REAL, _THOROUGH)):
+                if theorem := ask(goal.claim, [*map(assume, facts), *lemmas], theory, work, goal.budget).theorem:
+                    yield goal.settle(_reason(lemmas, formulas), theorem)
+                    return
+
+
+def by_refinement(goal: Goal) -> Iterator[Move]:
+    """Add tangents and laws for as long as they rule out Z3's models."""
+    if not goal.as_written and goal.excess is None:
+        return
+    facts = next(facts for facts in _circles(goal) if goal.sub(goal.claim, facts).is_plausible)
+    lemmas = definitions_of_powers([goal.claim, *facts])
+    formulas = [goal.claim, *facts, *(theorem.conclusion for theorem in lemmas)]
+    atoms = atoms_within(*formulas)
+    if len(atoms) > _MOST_ATOMS or not any(atom.op in ("exp", "log") and atom.free for atom in atoms):
+        return
+    lemmas += unary_instances(formulas) + pair_instances(formulas)
+    lemmas += [lemma("log-above-ratio", *atom.args) for atom in atoms if atom.op == "log" and atom.free]
+    for step in range(_ROUNDS):
+        attempt = ask(goal.claim, [*map(assume, facts), *lemmas], Theory.REAL, 2 * _QUICK, goal.budget, True)
+        if attempt.theorem:
+            yield goal.settle(_reason(lemmas, formulas), attempt.theorem)
+            return
+        known = {theorem.conclusion for theorem in lemmas}
+        more = list(refinements(formulas, attempt.model, 1 + step // 3)) if attempt.model else []
+        goal.budget.spend(700 * len(more))
+        if not (new := [theorem for theorem in more if theorem.conclusion not in known]):
+            return
+        lemmas += new

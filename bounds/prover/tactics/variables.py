@@ -1,0 +1,170 @@
+"""Changes of variable, and all that is particular to integers: roundings, first cases and induction."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from bounds.kernel.axioms import SYMBOLS, axiom
+from bounds.kernel.logic import assume, generalise, instantiate, specialise
+from bounds.kernel.theorem import Theorem
+from bounds.prover.goals import Goal, Move, variables_of
+from bounds.prover.instances import atoms_within
+from bounds.prover.lemmas import lemma
+from bounds.prover.normal_form import Promise
+from bounds.prover.samples import rational
+from bounds.prover.steps import applied, cut, discharged, linearly, replaced, with_values
+from bounds.prover.tactics.algebra import difference
+from bounds.prover.tactics.logic import cases, from_facts, is_new_split, substitution
+from bounds.prover.tactics.ranges import limits
+from bounds.prover.tactics.restating import cleared
+from bounds.terms.binding import Lambda, fresh
+from bounds.terms.term import COMPARISONS, INT, REAL, Term, conjuncts, equal, exp, log, number, variable
+
+_SMALL = 40
+
+
+def _generalised(goal: Goal, names: Mapping[Term, Term], facts: Sequence[Term]) -> tuple[Goal, dict[Term, Term]]:
+    part = goal.sub(replaced(goal.claim, names), [replaced(fact, names) for fact in facts])
+    return part, {name: term for term, name in names.items()}
+
+
+def name_rounding(goal: Goal) -> Iterator[Move]:
+    """Replace a floor or a ceiling by an integer that is within 1 of its argument."""
+    rounding = next((a for a in atoms_within(goal.claim, *goal.facts) if a.op in ("floor", "ceil") and a.free), None)
+    if rounding is None or goal.claim.op not in COMPARISONS:
+        return
+    name = fresh("m", INT, [goal.claim, *goal.facts])
+    definition = lemma("floor" if rounding.op == "floor" else "ceiling", *rounding.args)
+    sides = conjuncts(definition.conclusion)
+    part, values = _generalised(goal, {rounding: name}, [*goal.facts, *sides])
+
+    def build(theorem: Theorem) -> Theorem:
+        return from_facts(goal, with_values(theorem, values), sides, definition)
+
+    yield Move(("writing ", name, " for ", rounding), [part], build, deters=3)
+
+
+def _least(goal: Goal, n: Term) -> tuple[Term, Goal] | None:
+    """The integer's least value, if that is small and easily shown."""
+    values = [value for value in map(rational, goal.samples.values(n)) if value is not None]
+    if values and abs(least := min(values)) <= _SMALL * 1000:
+        for guess in (least, least - 1):
+            if (part := goal.sub(n >= guess)).solve(0):
+                return number(guess), part
+    return None
+
+
+def _integers(goal: Goal) -> list[Term]:
+    return list(dict.fromkeys(x for term in (goal.claim, *goal.facts) for x in variables_of(term) if x.sort is INT))
+
+
+def relax(goal: Goal) -> Iterator[Move]:
+    """Let the integers be real, after using that a strict inequality between integers has a gap of 1."""
+    integers = _integers(goal)
+    if not integers or goal.claim.op not in ("le", "lt"):
+        return
+    names = {n: variable(n.value.name) for n in integers}
+    floors = [found for n in integers if (found := _least(goal, n))]
+    sharpened = [_with_gap(goal, fact) for fact in goal.facts]
+    facts = [fact for fact, _ in sharpened] + [part.claim for _, part in floors]
+    part, values = _generalised(goal, names, facts)
+    if not part.samples.is_defined(difference(part.claim)):
+        return
+
+    def build(theorem: Theorem) -> Theorem:
+        known = [proof() for _, proof in sharpened if proof] + [least.theorem() for _, least in floors]
+        return from_facts(goal, with_values(theorem, values), facts, *known)
+
+    yield Move((), [part], build, deters=3)
+
+
+def _with_gap(goal: Goal, fact: Term) -> tuple[Term, Promise | None]:
+    if fact.op != "lt" or any(x.sort is not INT for x in variables_of(fact)):
+        return fact, None
+    low, high = fact.args
+    if low.sort is high.sort is INT:
+        return (number(low.value + 1) if low.op == "number" else low + 1) <= high, None
+    form = cleared(goal, high - low)
+    return (form.value >= 1, form.proof) if form and form.value.sort is INT else (fact, None)
+
+
+def first_case(goal: Goal) -> Iterator[Move]:
+    """Treat an integer's least value apart."""
+    for n in _integers(goal) if goal.claim.op in COMPARISONS else ():
+        if (found := _least(goal, n)) and abs(found[0].value) <= _SMALL:
+            least, known = found
+            split = cases(goal, [equal(n, least), n >= least.value + 1], why=[known.claim])
+            yield Move(split.reason, split.parts, lambda *parts, s=split, k=known: cut(s.build(*parts), k.theorem()))
+
+
+def zero_base(goal: Goal) -> Iterator[Move]:
+    """Treat apart the edge at which the base of a power is 0, since the laws of logarithms fail there."""
+    for atom in atoms_within(goal.claim, *goal.facts) if goal.claim.op in COMPARISONS else ():
+        if atom.op == "pow" and (base := atom.args[0]).free and not goal.shown(base > 0):
+            is_root = atom.args[1].op == "number"
+            if goal.shown(base >= 0) and equal(base, 0) not in goal.facts:
+                split = cases(goal, [equal(base, 0), base > 0], why=[base >= 0])
+
+                def build(*theorems: Theorem, split: Move = split, base: Term = base) -> Theorem:
+                    return cut(split.build(*theorems), goal.setting.needed(base >= 0))
+
+                yield Move(split.reason, split.parts, build, cost=2 * is_root, deters=0 if is_root else 2)
+                return
+            if is_new_split(goal, base >= 0):
+                yield cases(goal, [base >= 0, base < 0], cost=2)
+                return
+
+
+def induction(goal: Goal) -> Iterator[Move]:
+    exponents = [atom.args[1] for atom in atoms_within(goal.claim) if atom.op == "pow"]
+    for n in _integers(goal) if goal.claim.op in COMPARISONS and goal.as_written else ():
+        if any(n.value in exponent.free for exponent in exponents) and (found := _least(goal, n)):
+            yield _by_induction(goal, n, *found)
+
+
+def _by_induction(goal: Goal, n: Term, first: Term, starts: Goal) -> Move:
+    rest = [fact for fact in goal.facts if n.value not in fact.free]
+    base = goal.sub(replaced(goal.claim, {n: first}), rest)
+    step = goal.sub(replaced(goal.claim, {n: n + 1}), [*rest, first <= n, goal.claim])
+
+    def build(at_first: Theorem, at_next: Theorem) -> Theorem:
+        rule = instantiate(axiom("induction"), {SYMBOLS["holds"]: Lambda((n,), goal.claim), SYMBOLS["m"]: first})
+        steps = generalise(n, discharged([first <= n, goal.claim], at_next))
+        return applied(specialise(linearly(rule.conclusion.args[1], rule, at_first, steps), n), starts.theorem())
+
+    return Move(("by induction on ", n, " from ", first), [base, step], build)
+
+
+def change_variable(goal: Goal) -> Iterator[Move]:
+    """Bring a point of contact at infinity to 0, by u = 1/x or u = exp(-x). Or remove a logarithm, by u = log(x)."""
+    if goal.excess is None or not goal.samples.count:
+        return
+    atoms = atoms_within(goal.claim)
+    for x in variables_of(goal.claim):
+        if x.sort is not REAL or x.value.name.startswith(_NEW):
+            continue
+        u = fresh(_NEW, REAL, [goal.claim, *goal.facts])
+        sides = {limit.side for limit in limits(goal, x)}
+        inside_logs = [inner for atom in atoms if atom.op == "log" for inner in atoms_within(atom.args[0])]
+        if exp(x) in inside_logs:
+            if -1 not in sides:
+                yield _changed(goal, x, u, -log(u), exp(-x))
+            if 1 not in sides:
+                yield _changed(goal, x, u, log(u), exp(x))
+        elif x in inside_logs and -1 not in sides and goal.shown(x > 0):
+            yield _changed(goal, x, u, 1 / u, 1 / x)
+
+
+_NEW = "ξ"
+
+
+def _changed(goal: Goal, x: Term, u: Term, old: Term, new: Term) -> Move:
+    """x is `old`, a formula in u, where u is `new`, a positive formula in x."""
+    equation = goal.sub(equal(x, old), [equal(x, old)])
+    move = substitution(goal, x, old, equation, [*goal.facts, u > 0])
+
+    def build(theorem: Theorem) -> Theorem:
+        general = move.build(assume(equal(x, old)), theorem)
+        back = replaced(old, {u: new})
+        is_inverse = linearly(equal(x, back), goal.normal.zero(x - back))
+        return cut(with_values(general, {u: new}), is_inverse, goal.setting.needed(new > 0))
+
+    return Move(("putting ", equal(x, old)), move.parts[1:], build)
