@@ -27,7 +27,6 @@ commands = typer.Typer()
 Ties = Annotated[str, typer.Option(metavar="RULE", help="Who leads in a tie: random or against-best.")]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster.")]
 Runs = Annotated[str | None, number("--runs", help="Runs for each test.  [default: chosen from delta]")]
-Budget = Annotated[str, number("--budget", help="Most work to take on, in estimated seconds of one core.")]
 
 
 def _forewarn(seconds: float) -> None:
@@ -134,7 +133,10 @@ def validate(
     resolution: Resolution = None,
     runs: Runs = None,
     seed: Seed = "0",
-    budget: Budget = "600",
+    budget: Annotated[
+        str | None,
+        number("--budget", help="Skip a result past this many seconds of one core.  [default: 60, or 600 with --runs]"),
+    ] = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
     as_json: Json = False,
@@ -183,7 +185,7 @@ def calibrate(
     ] = False,
     runs: Runs = None,
     seed: Seed = "0",
-    budget: Budget = "600",
+    budget: Annotated[str, number("--budget", help="Refuse a job past this many seconds of one core.")] = "600",
     workers: Workers = None,
     scheduler: Scheduler = None,
     as_json: Json = False,

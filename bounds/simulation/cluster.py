@@ -1,6 +1,7 @@
 """The same chunks of runs, on a Dask cluster."""
 
 import itertools
+import logging
 import time
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
@@ -9,6 +10,8 @@ from typing import Any
 
 import numpy as np
 from distributed import Client, KilledWorker, get_worker, wait
+from distributed.comm.addressing import get_address_host_port
+from distributed.utils import silence_logging_cmgr
 
 from bounds.simulation.batches import Design, warm_up
 from bounds.simulation.workers import Counts, Observer, Report, chunks, tally_chunk
@@ -22,13 +25,19 @@ _CHUNKS_PER_THREAD = 4
 
 @contextmanager
 def connect(address: str) -> Iterator["Cluster"]:
+    # Dask logs a traceback for each fault that we report in one line.
+    with silence_logging_cmgr(logging.CRITICAL):
+        yield from _connected(address)
+
+
+def _connected(address: str) -> Iterator["Cluster"]:
     where = f"scheduler {quoted(address)}"
-    if not address.strip():  # Dask would start a cluster of its own.
+    if not _is_address(address.strip()):
         raise InputError(f"{where} must be an address, such as tcp://127.0.0.1:8786")
     try:
-        client = Client(address.strip(), timeout=CONNECT_SECONDS, set_as_default=False)
-    except (ValueError, TypeError, RuntimeError) as error:
-        raise InputError(f"{where} must be an address, such as tcp://127.0.0.1:8786") from error
+        client = Client(address.strip(), timeout=CONNECT_SECONDS)
+    except RuntimeError as error:
+        raise InputError(f"cannot connect to {where}: {error}") from error
     except OSError as error:
         raise InputError(f"no Dask {where} answered within {CONNECT_SECONDS} s") from error
     try:
@@ -39,6 +48,14 @@ def connect(address: str) -> Iterator["Cluster"]:
         raise InputError(f"the cluster at {where} needs pursuit-bounds on each machine: {error}") from error
     finally:
         client.close()
+
+
+def _is_address(address: str) -> bool:
+    try:
+        host, port = get_address_host_port(address)
+    except ValueError:
+        return False
+    return bool(host) and 0 < port < 2**16
 
 
 class Cluster:

@@ -25,6 +25,8 @@ from bounds.terms.errors import InputError
 from bounds.terms.numbers import Number, brief, exact, whole
 
 _COMFORTABLE_SECONDS = Fraction(2)  # Past this, a result gets by default no more runs than a verdict needs.
+_VERDICTS = ("consistent", "inconclusive", "violated")
+_UNASKED_BUDGET = 60  # Whoever gives the runs has asked for the work, and is allowed more.
 _ROOM_FOR_FAILURES = 3
 _PILOT_SHARE = 2  # Finding the hardest environment costs the main runs over this.
 _TAIL = 50  # With no failures to count, hardness is how late the slowest run in this many failed.
@@ -43,7 +45,7 @@ def validate(
     resolution: Number | None = None,
     runs: Number | None = None,
     seed: Number = 0,
-    budget: Number = DEFAULT_BUDGET,
+    budget: Number | None = None,
     workers: Number | None = None,
     scheduler: str | None = None,
     progress: Progress | None = None,
@@ -60,6 +62,8 @@ def validate(
     if theta is None and (needy := next(filter(needs_theta, pursuit), None)):
         raise InputError(f"{needy.name} needs theta, the least lead of the best action")
     count = None if runs is None else whole(runs, "runs", 1, MAX_RUNS)
+    if budget is None:
+        budget = _UNASKED_BUDGET if runs is None else DEFAULT_BUDGET
     first_seed, allowed, steps = whole(seed, "seed", 0, MAX_SEED), read_budget(budget), read_steps(mu, resolution)
 
     done: dict[Result, Validation] = {}
@@ -134,7 +138,7 @@ class _Plan:
         return steps * Fraction(seconds_per_step(self.problem.actions))
 
     def carry_out(self, result: Result, seed: int, pool: Workers, pace: Pace) -> Validation:
-        """The worst of the trials, or the first among equals, with a word on the other steps."""
+        """The trial with the worst verdict, the headline conclusion among equals, and a word on the other steps."""
         most = self.problem.max_reward
         environments = {each: each.environment(self.problem.actions, most) for each in self.adversaries}
 
@@ -169,7 +173,14 @@ class _Plan:
                     expected_to_hold=result.holds,
                 )
             )
-        severity = [(each.verdict == "violated", each.failures - each.claimed * each.runs) for each in validations]
+        severity = [
+            (
+                _VERDICTS.index(each.verdict),
+                trial.label == self.trials[0].label,
+                each.failures - each.claimed * each.runs,
+            )
+            for trial, each in zip(self.trials, validations, strict=True)
+        ]
         index = severity.index(max(severity))
         elsewhere: dict[Fraction, str] = {}
         for _, trial, each in sorted(zip(severity, self.trials, validations, strict=True), key=itemgetter(0)):
@@ -204,15 +215,16 @@ def _plan(
     def seconds(trials: list[Trial], runs: int) -> Fraction:
         return _Plan(problem, adversaries, trials, runs).seconds
 
+    # If K does not grow as the step shrinks, a smaller step is the harder case, and no verdict is fair without it.
+    if at_smaller_steps and at_smaller_steps[0][0].last <= trials[0].last:
+        trials += [trial for more in at_smaller_steps for trial in more]
+    elif at_smaller_steps and seconds(trials + at_smaller_steps[0], least) <= min(_COMFORTABLE_SECONDS, budget):
+        trials += at_smaller_steps[0]
     if seconds(trials, least) > budget:
         raise UntestableError(over_budget(seconds(trials, least), budget))
     if not trials[0].automaton.in_range:
         raise UntestableError(f"{trials[0].automaton} is past the simulator's limits")
-    # A smaller step is the harder case if K does not grow with it. If K does, one is tried where that is cheap.
-    for index, more in enumerate(at_smaller_steps):
-        harder, cost = more[0].last <= trials[0].last, seconds(trials + more, least)
-        if more[0].automaton.in_range and cost <= budget and (harder or (not index and cost <= _COMFORTABLE_SECONDS)):
-            trials += more
+    trials = [trial for trial in trials if trial.automaton.in_range]
     ample = runs_for(claimed)
     comfortable = int(ample * min(_COMFORTABLE_SECONDS, budget) / seconds(trials, ample))
     return _Plan(problem, adversaries, trials, runs or max(least, min(ample, comfortable)))

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import psutil
 import pytest
-from distributed import Client, LocalCluster
+from distributed import LocalCluster
 
 from bounds import InputError, simulate
 from bounds.simulation import cluster
@@ -26,11 +26,11 @@ def result(**options):
 def test_a_cluster_gives_the_same_result_even_if_a_worker_is_killed():
     short, long = {"until": 0.9, "bands": True}, {"steps": 500, "epsilon": 0.1, "runs": 400_000}
     expected = result(**short), result(**long)
-    with LocalCluster(n_workers=2, threads_per_worker=1, **LOOPBACK) as local, Client(local) as client:
+    with LocalCluster(n_workers=2, threads_per_worker=1, **LOOPBACK) as local:
         assert result(scheduler=local.scheduler_address, **short) == expected[0]
 
         victim = psutil.Process(next(iter(local.workers.values())).pid)
-        before, killed_at = set(client.nthreads()), []
+        before, killed_at = set(local.scheduler.workers), []
 
         def kill_midway(done, total):
             if not killed_at and done > total / 10:
@@ -39,7 +39,7 @@ def test_a_cluster_gives_the_same_result_even_if_a_worker_is_killed():
 
         assert result(scheduler=local.scheduler_address, progress=kill_midway, **long) == expected[1]
         assert killed_at[0] < 0.5
-        assert before - set(client.nthreads())
+        assert before - set(local.scheduler.workers)
 
 
 def test_an_address_where_nothing_listens(monkeypatch):
@@ -56,7 +56,7 @@ def test_a_scheduler_with_no_workers(monkeypatch):
         result(until=0.9, scheduler=local.scheduler_address)
 
 
-@pytest.mark.parametrize("address", ["", "tcp://127.0.0.1:port"])
+@pytest.mark.parametrize("address", ["", "tcp://127.0.0.1:port", "foo://127.0.0.1:1", "127.0.0.1:70000"])
 def test_a_malformed_address(address):
     with pytest.raises(InputError, match="must be an address"):
         result(until=0.9, scheduler=address)
