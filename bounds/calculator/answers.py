@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import TypeAlias
+from typing import Generic, TypeAlias, TypeVar
 
 from bounds.calculator.problem import Problem
 from bounds.results import paper, sharp
 from bounds.results.result import Result
 from bounds.terms.evaluation import Point, Value
-from bounds.terms.numbers import brief
+from bounds.terms.numbers import brief, written
 
 Step: TypeAlias = Fraction | int
+Each = TypeVar("Each")
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +48,11 @@ class Guarantee:
     step: Step
     T: int | None = None
     splits: tuple[Fraction, ...] = ()
+
+    def __repr__(self) -> str:
+        step = f"{self.algorithm.step_name}={written(self.step)}"
+        certificate = "" if self.T is None else f", T={self.T}, splits=[{', '.join(map(written, self.splits))}]"
+        return f"Guarantee({self.algorithm}, K={self.K}, {step}{certificate})"
 
     @property
     def mu(self) -> Fraction:
@@ -85,11 +91,13 @@ Entry: TypeAlias = Guarantee | Uncovered
 
 
 @dataclass(frozen=True, kw_only=True)
-class Pair:
-    continuous: Entry
-    discrete: Entry
+class Both(Generic[Each]):
+    """One value for each algorithm."""
 
-    def __getitem__(self, algorithm: Algorithm) -> Entry:
+    continuous: Each
+    discrete: Each
+
+    def __getitem__(self, algorithm: Algorithm) -> Each:
         return self.continuous if algorithm is CONTINUOUS else self.discrete
 
 

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import cache
 from typing import Any
 
@@ -46,11 +45,6 @@ def log_pair_risk() -> Callable[..., Any]:
     """(under, over, n0, Λ, S) → ln B, for arrays of deviations in units of M."""
     exponent = _smooth(sharp.pair_risk(_under, _over).exp).xreplace({M: sympy.Integer(1)})
     return _compiled([_under, _over, n0, sharp.Lambda, sharp.surplus], exponent, _ARRAY)
-
-
-def log_of(number: Fraction) -> float:
-    """Also of a number that no float can hold."""
-    return math.log(number.numerator) - math.log(number.denominator)
 
 
 def _smooth(formula: Any) -> Any:

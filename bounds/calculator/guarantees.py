@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from bounds.calculator.answers import CONTINUOUS, DISCRETE, Guarantee, Pair
+from bounds.calculator.answers import CONTINUOUS, DISCRETE, Both, Entry, Guarantee
 from bounds.calculator.paper_bounds import PaperBounds, paper_for
 from bounds.calculator.problem import Problem, read_problem, read_steps
 from bounds.calculator.sharp_bounds import closed_form, sharp_for, stop_threshold
@@ -15,8 +15,10 @@ class Bounds:
     """Each K is a guarantee at exactly the step beside it."""
 
     problem: Problem
-    sharp: Pair
+    sharp: Both[Entry]
     paper: PaperBounds
+    mu: Fraction | None = None  # The user's own steps, where given.
+    resolution: int | None = None
 
     @property
     def covered(self) -> bool:
@@ -79,5 +81,5 @@ def paper_bounds(
 
 
 def bounds_for(problem: Problem, mu: Fraction | None = None, resolution: int | None = None) -> Bounds:
-    sharp = Pair(continuous=sharp_for(problem, CONTINUOUS, mu), discrete=sharp_for(problem, DISCRETE, resolution))
-    return Bounds(problem=problem, sharp=sharp, paper=paper_for(problem, mu, resolution))
+    sharp = Both(continuous=sharp_for(problem, CONTINUOUS, mu), discrete=sharp_for(problem, DISCRETE, resolution))
+    return Bounds(problem=problem, sharp=sharp, paper=paper_for(problem, mu, resolution), mu=mu, resolution=resolution)

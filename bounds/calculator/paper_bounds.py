@@ -7,9 +7,9 @@ from bounds.calculator.answers import (
     CONTINUOUS,
     DISCRETE,
     Algorithm,
+    Both,
     Entry,
     Guarantee,
-    Pair,
     Step,
     Uncovered,
     certified,
@@ -23,7 +23,7 @@ _STEP_DIGITS = 6
 
 
 @dataclass(frozen=True, kw_only=True)
-class PaperBounds(Pair):
+class PaperBounds(Both[Entry]):
     N: int
     K_prime: int
 
@@ -42,6 +42,14 @@ def paper_for(problem: Problem, mu: Fraction | None = None, resolution: int | No
 def paper_guarantee(problem: Problem, algorithm: Algorithm) -> Guarantee:
     point = Point(problem.values)
     return _at_largest_step(problem, point) if algorithm is CONTINUOUS else _at_least_resolution(point)
+
+
+def paper_guarantee_at(problem: Problem, algorithm: Algorithm, step: Step | None) -> Guarantee | None:
+    """At the paper's own step, or at the one given if that is covered."""
+    entry = (
+        paper_guarantee(problem, algorithm) if step is None else _at(problem, Point(problem.values), algorithm, step)
+    )
+    return entry if isinstance(entry, Guarantee) else None
 
 
 def _at(problem: Problem, point: Point, algorithm: Algorithm, step: Step) -> Entry:

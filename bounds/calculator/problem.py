@@ -7,7 +7,7 @@ from bounds.results.result import Result
 from bounds.results.symbols import MU_RANGE, PROBLEM_RANGES, RESOLUTION_RANGE
 from bounds.terms.errors import InputError
 from bounds.terms.evaluation import Value
-from bounds.terms.numbers import Number, brief, exact
+from bounds.terms.numbers import Number, brief, exact, written
 
 MAX_ACTIONS = 10**12
 MAX_INITIAL_SAMPLES = 10**18
@@ -27,6 +27,9 @@ class Problem:
     actions: int = 2
     max_reward: Fraction = Fraction(1)
     initial_samples: int = 1
+
+    def __repr__(self) -> str:
+        return f"Problem({', '.join(f'{name}={written(value)}' for name, value in vars(self).items())})"
 
     @property
     def values(self) -> dict[str, Value]:

@@ -1,4 +1,4 @@
-"""Exact numbers rounded to significant digits, in a stated direction."""
+"""The size of exact numbers, and their rounding to significant digits in a stated direction."""
 
 import math
 from fractions import Fraction
@@ -6,7 +6,7 @@ from fractions import Fraction
 
 def power_of_ten(number: Fraction) -> Fraction:
     """The largest one that is not above this positive number."""
-    power = Fraction(10) ** math.floor(math.log10(number.numerator) - math.log10(number.denominator))
+    power = Fraction(10) ** math.floor(log_of(number) / math.log(10))
     return power / 10 if power > number else power * 10 if power * 10 <= number else power
 
 
@@ -18,3 +18,10 @@ def significant(number: Fraction, digits: int, *, up: bool = False) -> Fraction:
     """
     unit = power_of_ten(number) / Fraction(10) ** (digits - 1)
     return (-(-number // unit) if up else number // unit) * unit
+
+
+def log_of(number: Fraction) -> float:
+    """The natural logarithm, also of a number that no float can hold or tell from 1."""
+    if Fraction(1, 2) < number < 2:
+        return math.log1p(number - 1)
+    return math.log(number.numerator) - math.log(number.denominator)

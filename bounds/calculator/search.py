@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from bounds.calculator.answers import CONTINUOUS, Algorithm, Step
-from bounds.calculator.floats import formulas, log_of
+from bounds.calculator.floats import formulas
 from bounds.calculator.problem import Problem
-from bounds.calculator.rounding import power_of_ten, significant
+from bounds.calculator.rounding import log_of, power_of_ten, significant
 from bounds.calculator.scalar import least_passing, minimum
 from bounds.calculator.splits import Risk
 
@@ -20,7 +20,10 @@ _TINY, _HUGE = 1e-200, 1e140  # Scales: μ = 1, and a step so small that no smal
 _LONGEST_PHASE = 1e8  # CPursuit's T, in scales.
 _PRICE_OF_A_DIGIT = 5e-5  # A step one digit shorter may raise K by this share.
 _STEP_DIGITS = range(1, 7)
-_MOST_ROUNDS, _SETTLED = 8, 2e-4
+_MOST_ROUNDS = 16
+_SETTLED = 1e-4  # The share of K that is not worth another round.
+_USABLE, _FRESH = 0.05, 0.002  # How far T may have moved from where its splits were chosen: to steer by, to stop.
+_FIRST_STRIDE, _NARROW = 0.4, 0.01  # In the logarithm of the ratio.
 _FEW_STEPS = 10_000  # Below this, it matters that T is whole.
 
 Excess = Callable[[float, float], float]  # (scale, T) → ln(F/δ), with a margin for rounding.
@@ -31,6 +34,20 @@ class Certificate:
     step: Step
     T: int
     splits: tuple[Fraction, ...]
+
+
+def _next_place(moves: Sequence[tuple[float, float]]) -> tuple[float, float]:
+    """From places and the move proposed at each: where to look next, and how wide a bracket holds the best place.
+
+    Tangents overshoot, so strides start short, and a reversal is interpolated.
+    """
+    place, move = moves[-1]
+    opposite = [earlier for earlier in moves if earlier[1] * move < 0]
+    if not opposite:
+        return place + math.copysign(min(abs(move), _FIRST_STRIDE * 2 ** (len(moves) - 1)), move), math.inf
+    other, other_move = opposite[-1]
+    here, there = min(abs(move), 1), min(abs(other_move), 1)
+    return place + (other - place) * min(max(here / (here + there), 0.15), 0.85), abs(other - place)
 
 
 class Search:
@@ -91,14 +108,26 @@ class Search:
         """
         ratio, T = self._best_ratio(self._excess([0.5]), self.guess, 0.3)
         best: tuple[float, float, float, list[float]] = math.inf, 0, 0, []
+        moves: list[tuple[float, float]] = []
         for _ in range(_MOST_ROUNDS):
             splits = self._splits_for(self._scale_at(ratio, T), T)
-            T = self._on_edge(self._excess(splits), ratio, T)
-            scale, earlier = self._scale_at(ratio, T), best[0]
+            before, T = T, self._on_edge(self._excess(splits), ratio, T)
+            scale, staleness = self._scale_at(ratio, T), abs(T / before - 1)
             best = min(best, (K := self._horizon(scale, T), scale, T, splits))
-            if abs(earlier - K) <= _SETTLED * K:
+            if staleness > _USABLE:
+                continue
+            tangent = self._tangent(splits, scale, T)
+            proposed, hoped_T = self._best_ratio(tangent, T, 1e-4)
+            if self._horizon(self._scale_at(proposed, hoped_T), hoped_T) > K * (1 - _SETTLED):
+                if staleness < _FRESH:
+                    break
+                continue
+            moves.append((math.log(ratio), math.log(proposed / ratio)))
+            place, bracket = _next_place(moves)
+            if bracket < _NARROW:
                 break
-            ratio, T = self._best_ratio(self._tangent(splits, scale, T), T, 1e-4)
+            ratio = math.exp(place)
+            T = self._on_edge(tangent, ratio, T)
         return best[1:]
 
     def _best_ratio(self, excess: Excess, T: float, width: float) -> tuple[float, float]:

@@ -21,20 +21,25 @@ def sharp_guarantee(problem: Problem, algorithm: Algorithm) -> Guarantee:
     raise ArithmeticError(f"the certificate found for {problem} fails its check")
 
 
-def sharp_for(problem: Problem, algorithm: Algorithm, step: Step | None = None) -> Entry:
-    """At the best step, or at the one given."""
+def sharp_guarantee_at(problem: Problem, algorithm: Algorithm, step: Step | None) -> Guarantee | None:
+    """At the best step, or at the one given if that is covered."""
     if step is None:
         return sharp_guarantee(problem, algorithm)
-    search = _search(problem, algorithm)
-    if guarantee := _checked(problem, algorithm, search.for_step(step)):
+    return _checked(problem, algorithm, _search(problem, algorithm).for_step(step))
+
+
+def sharp_for(problem: Problem, algorithm: Algorithm, step: Step | None = None) -> Entry:
+    if step is None:
+        return sharp_guarantee(problem, algorithm)
+    if guarantee := sharp_guarantee_at(problem, algorithm, step):
         return guarantee
-    limit = next(limit for limit in search.limits() if _checked(problem, algorithm, search.for_step(limit)))
+    limit = next(near for near in _search(problem, algorithm).limits() if sharp_guarantee_at(problem, algorithm, near))
     return Uncovered(algorithm=algorithm, step=step, limit=limit)
 
 
 def closed_form(problem: Problem) -> Guarantee:
-    """CPursuit's guarantee from `sharp-closed-form`, at its largest step of three digits."""
-    mu = Point(problem.values).rounded(sharp_closed_form.terms["mu_max"], 3)
+    """CPursuit's guarantee from `sharp-closed-form`, at its largest step of four digits."""
+    mu = Point(problem.values).rounded(sharp_closed_form.terms["mu_max"], 4)
     K = Point({**problem.values, "mu": mu}).integer(sharp_closed_form.terms["K"])
     return Guarantee(algorithm=CONTINUOUS, K=K, step=mu)
 

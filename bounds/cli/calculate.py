@@ -1,5 +1,176 @@
 """The calculator's commands."""
 
+from pathlib import Path
+from typing import Annotated, Any
+
 import typer
 
+from bounds.cli import explore
+from bounds.cli.options import Actions, Delta, Epsilon, InitialSamples, Json, MaxReward, Mu, Resolution, Theta, number
+from bounds.render.console import display, display_json, progress
+from bounds.render.files import write_files
+
 commands = typer.Typer()
+
+
+def _numbers(*names: str, help: str) -> Any:
+    return typer.Option(*names, help=help, metavar="VALUES")
+
+
+@commands.command()
+def compute(
+    epsilon: Epsilon,
+    delta: Delta,
+    theta: Theta,
+    actions: Actions = "2",
+    max_reward: MaxReward = "1",
+    initial_samples: InitialSamples = "1",
+    mu: Mu = None,
+    resolution: Resolution = None,
+    explain: Annotated[bool, typer.Option("--explain", help="Show each certificate and its check.")] = False,
+    as_json: Json = False,
+) -> None:
+    """How many steps pursuit needs, and at what step size."""
+    from bounds.calculator import guarantees
+    from bounds.render.guarantees import bounds_json, bounds_text
+
+    answer = guarantees.compute(
+        epsilon=epsilon,
+        delta=delta,
+        theta=theta,
+        actions=actions,
+        max_reward=max_reward,
+        initial_samples=initial_samples,
+        mu=mu,
+        resolution=resolution,
+    )
+    if explain:
+        from bounds.render.explanation import explanations_json, explanations_text
+    if as_json:
+        display_json({**bounds_json(answer), **({"explanation": explanations_json(answer)} if explain else {})})
+    else:
+        display(*bounds_text(answer), *(explanations_text(answer) if explain else ()))
+    if not answer.covered:
+        raise typer.Exit(1)
+
+
+@commands.command()
+def solve(
+    unknown: Annotated[str, typer.Argument(metavar="{epsilon,delta,theta}", help="What to solve for.")],
+    steps: Annotated[str, number("--steps", help="The budget, K.")],
+    epsilon: Annotated[str | None, number("-e", "--epsilon", help="Allowed error.")] = None,
+    delta: Annotated[str | None, number("-d", "--delta", help="Allowed probability of failure.")] = None,
+    theta: Annotated[str | None, number("-t", "--theta", help="Least lead of the best action's mean reward.")] = None,
+    actions: Actions = "2",
+    max_reward: MaxReward = "1",
+    initial_samples: InitialSamples = "1",
+    mu: Mu = None,
+    resolution: Resolution = None,
+    as_json: Json = False,
+) -> None:
+    """The best epsilon, delta or theta for a budget of steps."""
+    from bounds.calculator import budget
+    from bounds.render.guarantees import solution_json, solution_text
+
+    solution = budget.solve(
+        unknown=unknown,
+        steps=steps,
+        epsilon=epsilon,
+        delta=delta,
+        theta=theta,
+        actions=actions,
+        max_reward=max_reward,
+        initial_samples=initial_samples,
+        mu=mu,
+        resolution=resolution,
+    )
+    if as_json:
+        display_json(solution_json(solution))
+    else:
+        display(*solution_text(solution))
+    if not solution.found:
+        raise typer.Exit(1)
+
+
+@commands.command()
+def sweep(
+    epsilon: Annotated[str, _numbers("-e", "--epsilon", help="Allowed errors.")],
+    delta: Annotated[str, _numbers("-d", "--delta", help="Allowed probabilities of failure.")],
+    theta: Annotated[str, _numbers("-t", "--theta", help="Least leads of the best action.")],
+    actions: Annotated[str, _numbers("-r", "--actions", help="Numbers of actions.")] = "2",
+    max_reward: Annotated[str, _numbers("-M", "--max-reward", help="Largest rewards.")] = "1",
+    initial_samples: Annotated[str, _numbers("--initial-samples", help="Samples of each action before step 0.")] = "1",
+    mu: Annotated[str | None, _numbers("--mu", help="CPursuit's steps.")] = None,
+    resolution: Annotated[str | None, _numbers("--resolution", help="DPursuit's resolutions.")] = None,
+    calibrate: Annotated[bool, typer.Option("--calibrate", help="Add the limit that simulation finds. Slow.")] = False,
+    csv: Annotated[Path | None, typer.Option(metavar="FILE", help="Write one row for each point.")] = None,
+    latex: Annotated[Path | None, typer.Option(metavar="FILE", help="Write booktabs tables to \\input.")] = None,
+    plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw K on log axes: .png, .pdf or .svg.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Bounds over lists or ranges of parameters.
+
+    VALUES is a number, a list such as 0.1,0.01, or a range START..STOP:POINTS such as 0.1..1e-6:20. A range is
+    evenly spaced on a log axis, unless :linear follows it.
+    """
+    import bounds
+    from bounds.render.sweep import sweep_csv, sweep_json, sweep_latex, sweep_text
+    from bounds.render.sweep_plot import sweep_plot
+    from bounds.terms.errors import InputError
+
+    paths = [path.resolve() for path in (csv, latex, plot) if path]
+    if len(set(paths)) < len(paths):
+        raise InputError("--csv, --latex and --plot each need a file of their own")
+    if plot:
+        from bounds.render.simulation_plot import plot_format
+
+        file_format = plot_format(plot)
+    with progress("Sweeping") as update:
+        points = bounds.sweep(
+            epsilon=epsilon,
+            delta=delta,
+            theta=theta,
+            actions=actions,
+            max_reward=max_reward,
+            initial_samples=initial_samples,
+            mu=mu,
+            resolution=resolution,
+            calibrate=bounds.calibrate if calibrate else None,
+            progress=update,
+        )
+    # Neither a file that cannot be written nor a closed pipe may lose the other's output.
+    try:
+        write_files({path: render(points) for path, render in ((csv, sweep_csv), (latex, sweep_latex)) if path})
+        if plot:
+            write_files({plot: sweep_plot(points, file_format)})
+    finally:
+        if as_json:
+            display_json(sweep_json(points))
+        else:
+            display(*sweep_text(points))
+    if not any(point.covered for point in points):
+        raise typer.Exit(1)
+
+
+@commands.command()
+def tables(
+    compare: Annotated[bool, typer.Option("--compare", help="Mark each printed cell that differs.")] = False,
+    sharp: Annotated[bool, typer.Option("--sharp", help="Add the sharp steps and K.")] = False,
+    latex: Annotated[Path | None, typer.Option(metavar="DIR", help="Write each table, and tables.tex.")] = None,
+    csv: Annotated[Path | None, typer.Option(metavar="DIR", help="Write each table as CSV.")] = None,
+    as_json: Json = False,
+) -> None:
+    """The paper's Tables I to III, from its formulas."""
+    from bounds.calculator import paper_tables
+    from bounds.render.paper_tables import tables_csv, tables_json, tables_latex, tables_text
+
+    computed = paper_tables.tables(compare=compare, sharp=sharp)
+    exports = [(folder, render(computed)) for folder, render in ((latex, tables_latex), (csv, tables_csv)) if folder]
+    write_files({folder / name: text for folder, files in exports for name, text in files.items()})
+    if as_json:
+        display_json(tables_json(computed))
+    else:
+        display(*tables_text(computed))
+
+
+commands.add_typer(explore.commands)

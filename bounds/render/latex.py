@@ -39,6 +39,7 @@ _SPECIAL = {
     "∈": r"$\in$",
     "√": r"$\surd$",
 }
+_ROOMY_COLUMNS = 9
 _ACCENTS = {"\u0300": "`", "\u0301": "'", "\u0302": "^", "\u0303": "~", "\u0308": '"', "\u030c": "v", "\u0327": "c"}
 
 
@@ -63,7 +64,7 @@ def booktabs(headings: Sequence[str], rows: Sequence[Sequence[str]], *, caption:
         r"\centering",
         rf"\caption{{{caption}}}",
         rf"\label{{{label}}}",
-        r"\smallskip",
+        r"\medskip" + r"\small\setlength{\tabcolsep}{4pt}" * (len(headings) > _ROOMY_COLUMNS),
         rf"\begin{{tabular}}{{{'r' * len(headings)}}}",
         r"\toprule",
         " & ".join(headings) + r" \\",

@@ -1,5 +1,7 @@
 """Every result, by name."""
 
+from typing import overload
+
 from bounds.results import averages, mdp, paper, populations, sharp
 from bounds.results.result import Result
 from bounds.terms.errors import InputError, quoted
@@ -16,8 +18,14 @@ RESULTS = {
 }
 
 
-def show(name: str) -> Result:
-    """The result of this name. `Theorem 3.1` and `theorem_3_1` are both `theorem-3.1`."""
+@overload
+def show() -> tuple[Result, ...]: ...
+@overload
+def show(name: str) -> Result: ...
+def show(name: str | None = None) -> Result | tuple[Result, ...]:
+    """The result of this name, or all of them. `Theorem 3.1` and `theorem_3_1` are both `theorem-3.1`."""
+    if name is None:
+        return tuple(RESULTS.values())
     for result in RESULTS.values():
         if _letters(result.name) == _letters(name):
             return result

@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any
 
 import sympy
+from sympy.core.function import AppliedUndef
 
 from bounds.terms.binding import substitute
 from bounds.terms.errors import InputError, quoted
@@ -46,7 +47,7 @@ def declared(*symbols: Any) -> tuple[Symbol, ...]:
     return tuple(from_sympy(symbol).value for symbol in symbols)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Result:
     """If the models and the preconditions hold then so does each conclusion, where `holds` says that it is true.
 
@@ -64,6 +65,33 @@ class Result:
     horizon: Any = None  # The defined symbol after which the conclusion holds.
     step_limit: Any = None  # The defined symbol that is the largest step, or the least resolution, covered.
     remark: str = ""
+
+    def __repr__(self) -> str:
+        from bounds.results.presentation import result_text  # Presentation is built on this module.
+
+        return result_text(self)
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(f"<{self.name}>" if len(printer.stack) > 1 else repr(self))
+
+    def _repr_latex_(self) -> str:
+        return f"${self.latex()}$"
+
+    def _latex(self, printer: Any) -> str:
+        return self.latex()
+
+    def latex(self) -> str:
+        """The whole statement with its models, for math mode."""
+        from bounds.results.presentation import result_math
+
+        return result_math(self)
+
+    @cached_property
+    def symbols(self) -> dict[str, Any]:
+        """The SymPy symbols and functions of the statement, by name."""
+        parts = sympy.Tuple(*self.definitions, *self.definitions.values(), *self.preconditions, self.conclusion)
+        found = [*parts.atoms(sympy.Symbol), *(use.func for use in parts.atoms(AppliedUndef))]
+        return {symbol.name: symbol for symbol in sorted(found, key=str)}
 
     @property
     def conclusion(self) -> Any:
@@ -160,10 +188,7 @@ class Result:
         >>> lemma_3_1.evaluate("K_1", N=30, delta=0.05)
         1074
         """
-        name = str(name or self.horizon or list(self.terms)[-1])
-        if name not in self.terms:
-            raise InputError(f"{self.name} defines {', '.join(self.terms)}, and not {quoted(name)}")
-        values = self._read(given)
+        name, values = self._defined_name(name), self._read(given)
         if missing := self._missing(name, values):
             raise InputError(f"{name} of {self.name} needs a value for {', '.join(missing)}")
         return self._evaluated([name], values)[name]
@@ -173,8 +198,32 @@ class Result:
         values = self._read(given)
         return self._evaluated([name for name in self.terms if not self._missing(name, values)], values)
 
-    def _read(self, given: Mapping[str, Any]) -> dict[str, Value]:
-        values: dict[str, Value] = {name: value for name, value in DEFAULTS.items() if name in self.parameters}
+    def formula(self, name: Any = None, /, **given: Number) -> Any:
+        """One definition in SymPy, with these parameters put in and the others left as symbols.
+
+        Each integer that they determine is evaluated rigorously, which SymPy's own `subs` does not do.
+
+        >>> from bounds.results.paper import theorem_4_1
+        >>> theorem_4_1.formula("K_d_star", delta=0.1, theta=0.5, r=2, M=1)
+        ceiling(-4296*epsilon) + 5370
+        """
+        name, values = self._defined_name(name), self._read(given, defaults=False)
+        whole = [other for other, term in self.terms.items() if term.sort is INT and not self._missing(other, values)]
+        numbers = {**values, **self._evaluated(whole, values)}
+        known = {self.symbols[key]: sympy.Rational(x) for key, x in numbers.items() if isinstance(x, int | Fraction)}
+        for symbol, formula in self.definitions.items():
+            if symbol not in known:
+                known[symbol] = formula.xreplace(known)
+        return known[self.symbols[name]]
+
+    def _defined_name(self, name: Any) -> str:
+        chosen = str(name or self.horizon or list(self.terms)[-1])
+        if chosen not in self.terms:
+            raise InputError(f"{self.name} defines {', '.join(self.terms)}, and not {quoted(chosen)}")
+        return chosen
+
+    def _read(self, given: Mapping[str, Any], *, defaults: bool = True) -> dict[str, Value]:
+        values: dict[str, Value] = {name: x for name, x in DEFAULTS.items() if defaults and name in self.parameters}
         for typed, value in given.items():
             name = _GREEK.get(canonical_name(typed), typed)
             if name not in self.parameters:

@@ -1,6 +1,7 @@
-"""Terms as LaTeX mathematics. It is here so that a result can show itself in a notebook."""
+"""Names, numbers and terms as LaTeX and as text. It is here so that a result can show itself in a notebook."""
 
 import re
+import textwrap
 import unicodedata
 from collections.abc import Mapping
 from fractions import Fraction
@@ -49,6 +50,13 @@ def symbol_text(name: str) -> str:
     return _LETTERS.get(stem, stem) + "".join(marks.get(suffix, f"_{suffix}") for suffix in suffixes)
 
 
+def wrapped_lines(text: str, width: int, first: str = "", later: str = "") -> list[str]:
+    """With these indents, and with no break beside a sign of comparison."""
+    joined = re.sub(r" ([<>=≤≥]+) ", "\xa0\\1\xa0", text)
+    lines = textwrap.wrap(joined, width, initial_indent=first, subsequent_indent=later, break_on_hyphens=False)
+    return [line.replace("\xa0", " ") for line in lines]
+
+
 def number_latex(number: Fraction | int) -> str:
     r"""The exact number.
 
@@ -80,6 +88,11 @@ def _word(word: str) -> str:
         return "\\" + ("varepsilon" if word == "epsilon" else word)
     safe = "".join(letter if letter.isascii() and letter.isalnum() else f"[{ord(letter):X}]" for letter in word)
     return safe if len(safe) == 1 or safe.isdigit() else rf"\mathrm{{{safe}}}"
+
+
+def _weight(side: Term) -> int:
+    """The side that a comparison is about goes on the left."""
+    return 2 if side.random or side.op == "probability" else int(side.op != "number")
 
 
 def _bracketed(text: str, left: str = "(", right: str = ")") -> str:
@@ -145,7 +158,7 @@ class _Typesetter:
         op, args, text = term.op, term.args, self.text
         if op in COMPARISONS:
             left, right = text(args[0], _ADD), text(args[1], _ADD)
-            if (args[0].op == "number" and args[1].op != "number") or args[1].op == "probability":
+            if _weight(args[0]) < _weight(args[1]):
                 return f"{right} {_MIRRORED[op]} {left}", _COMPARE
             return f"{left} {_SIGNS[op]} {right}", _COMPARE
         match op:

@@ -1,0 +1,191 @@
+"""`solve`: the least ε, δ or θ that a budget of steps guarantees. Each answer is one that `compute` gave forwards."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cache
+
+from bounds.calculator.answers import ALGORITHMS, Algorithm, Both, Guarantee, Step
+from bounds.calculator.paper_bounds import paper_guarantee_at
+from bounds.calculator.problem import LEAST_LEAD, Problem, read_problem, read_steps
+from bounds.calculator.rounding import log_of, significant
+from bounds.calculator.sharp_bounds import sharp_guarantee_at
+from bounds.terms.errors import InputError, quoted
+from bounds.terms.numbers import MAX_DIGITS, Number, brief, exact, whole
+from bounds.terms.tokens import canonical_name
+
+UNKNOWNS = {"epsilon": "ε", "delta": "δ", "theta": "θ"}
+
+_DIGITS = 4
+_PER_DECADE: int = 9 * 10 ** (_DIGITS - 1)
+_LEAST_INPUT = Fraction(1, 10**MAX_DIGITS)
+
+Forwards = Callable[[Problem, Algorithm, Step | None], Guarantee | None]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Solved:
+    """`guarantee` holds for `problem`, which has `value` in the unknown's place."""
+
+    value: Fraction
+    problem: Problem
+    guarantee: Guarantee
+    saturated: bool  # The value is the least that is accepted as input, and a smaller one may hold too.
+
+    @property
+    def K(self) -> int:
+        return self.guarantee.K
+
+
+@dataclass(frozen=True, kw_only=True)
+class OverBudget:
+    """No value is guaranteed. `least_steps` is the least budget that has one, or None if the step is at fault."""
+
+    value: None = None
+    K: None = None
+    least_steps: int | None
+
+    @property
+    def reason(self) -> str:
+        if self.least_steps is None:
+            return "no value is guaranteed at this step, whatever the budget"
+        return f"no value is guaranteed within this budget: the least budget that has one is {self.least_steps} steps"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Solution:
+    unknown: str
+    steps: int
+    loosest: Problem  # The problem as given, with the largest value tried for the unknown.
+    sharp: Both[Solved | OverBudget]
+    paper: Both[Solved | OverBudget]
+
+    @property
+    def found(self) -> bool:
+        return any(isinstance(pair[each], Solved) for pair in (self.sharp, self.paper) for each in ALGORITHMS)
+
+
+def solve(
+    *,
+    unknown: str,
+    steps: Number,
+    epsilon: Number | None = None,
+    delta: Number | None = None,
+    theta: Number | None = None,
+    actions: Number = 2,
+    max_reward: Number = 1,
+    initial_samples: Number = 1,
+    mu: Number | None = None,
+    resolution: Number | None = None,
+) -> Solution:
+    """The least "epsilon", "delta" or "theta" for which K is at most `steps`, rounded up to four digits.
+
+    >>> float(solve(unknown="theta", steps=4642, epsilon=0.1, delta=0.1).paper.continuous.value)
+    0.496
+    """
+    name = _read_unknown(unknown)
+    given = {"epsilon": epsilon, "delta": delta, "theta": theta}
+    if given.pop(name) is not None:
+        raise InputError(f"{name} is the unknown, so it takes no value")
+    if missing := [other for other, value in given.items() if value is None]:
+        raise InputError(f"solving for {name} needs a value for {' and '.join(missing)}")
+    largest = exact(max_reward, "M") if name == "theta" else 1 - Fraction(1, 10**_DIGITS)
+    loosest = read_problem(
+        **{other: value for other, value in given.items() if value is not None},
+        **{name: largest},
+        actions=actions,
+        max_reward=max_reward,
+        initial_samples=initial_samples,
+    )
+    budget = whole(steps, "steps", 0, 10**MAX_DIGITS)
+    chosen = dict(zip(ALGORITHMS, read_steps(mu, resolution), strict=True))
+
+    def inverses(forwards: Forwards) -> Both[Solved | OverBudget]:
+        continuous, discrete = (_inverse(forwards, each, chosen[each], loosest, name, budget) for each in ALGORITHMS)
+        return Both(continuous=continuous, discrete=discrete)
+
+    return Solution(
+        unknown=name,
+        steps=budget,
+        loosest=loosest,
+        sharp=inverses(sharp_guarantee_at),
+        paper=inverses(paper_guarantee_at),
+    )
+
+
+def _read_unknown(typed: str) -> str:
+    for name, letter in UNKNOWNS.items():
+        if canonical_name(str(typed)).lower() in (name, letter):
+            return name
+    raise InputError(f"the unknown is {quoted(typed)}, and must be one of {', '.join(UNKNOWNS)}")
+
+
+def _inverse(
+    forwards: Forwards, algorithm: Algorithm, step: Step | None, loosest: Problem, name: str, budget: int
+) -> Solved | OverBudget:
+    largest: Fraction = getattr(loosest, name)
+    least = max(_LEAST_INPUT, LEAST_LEAD * largest) if name == "theta" else _LEAST_INPUT
+
+    def problem_at(rank: int) -> Problem:
+        # Near the least input, four digits would be more decimal places than an input may have.
+        value = min(math.ceil(_value(rank) / _LEAST_INPUT) * _LEAST_INPUT, largest)
+        return replace(loosest, **{name: value})  # type: ignore[arg-type]
+
+    @cache
+    def guarantee_for(problem: Problem) -> Guarantee | None:
+        return forwards(problem, algorithm, step)
+
+    def steps_at(rank: int) -> int | None:
+        guarantee = guarantee_for(problem_at(rank))
+        return None if guarantee is None else guarantee.K
+
+    needed = steps_at(_rank(largest))
+    if needed is None or needed > budget:
+        return OverBudget(least_steps=needed)
+    rank = _least_rank(steps_at, budget, _rank(least), _rank(largest))
+    problem = problem_at(rank)
+    if (guarantee := guarantee_for(problem)) is None:
+        raise ArithmeticError(f"{name} = {brief(getattr(problem, name))} was found, and has no guarantee")
+    return Solved(value=getattr(problem, name), problem=problem, guarantee=guarantee, saturated=rank == _rank(least))
+
+
+def _least_rank(steps_at: Callable[[int], int | None], budget: int, lowest: int, passing: int) -> int:
+    """A rank that is within the budget, where the one below is not. `passing` is within it."""
+
+    def passes(rank: int) -> bool:
+        return (steps := steps_at(rank)) is not None and steps <= budget
+
+    stride = _PER_DECADE
+    while passes(failing := max(passing - stride, lowest)):
+        if failing == lowest:
+            return lowest
+        passing, stride = failing, 4 * stride
+    widths = [math.inf, math.inf]
+    while (width := passing - failing) > 1:
+        few, many = steps_at(passing), steps_at(failing)
+        middle = (failing + passing) // 2
+        # Interpolate while that pays: K is smooth on log axes until it is down to its last steps.
+        if few and many and many > few + 1 and 2 * width <= widths[-2]:
+            share = log_of(Fraction(2 * many, 2 * budget + 1)) / max(log_of(Fraction(many, few)), 1e-300)
+            middle = _rank_of_log((1 - share) * log_of(_value(failing)) + share * log_of(_value(passing)))
+            middle = min(max(middle, failing + 1), passing - 1)
+        widths.append(width)
+        failing, passing = (failing, middle) if passes(middle) else (middle, passing)
+    return passing
+
+
+def _value(rank: int) -> Fraction:
+    """The numbers of four digits, in order, with 1 at rank 0."""
+    decade, place = divmod(rank, _PER_DECADE)
+    return (1 + Fraction(9 * place, _PER_DECADE)) * Fraction(10) ** decade
+
+
+def _rank(value: Fraction) -> int:
+    """That of the value rounded up."""
+    return _rank_of_log(log_of(significant(value, _DIGITS, up=True)))
+
+
+def _rank_of_log(logarithm: float) -> int:
+    decade, rest = divmod(logarithm / math.log(10), 1)
+    return int(decade) * _PER_DECADE + round((math.pow(10, rest) - 1) * _PER_DECADE / 9)

@@ -1,0 +1,65 @@
+"""The check of a certificate, laid out so that a reader can redo it by hand."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from itertools import count, pairwise
+
+import sympy
+
+from bounds.calculator.answers import Guarantee
+from bounds.calculator.problem import Problem
+from bounds.results.sharp import pair_risk
+from bounds.terms.errors import InputError
+from bounds.terms.evaluation import Point
+from bounds.terms.term import Term, number
+
+_DIGITS = 8
+_NEGLIGIBLE = number(10) ** -100_000
+
+
+@dataclass(frozen=True, kw_only=True)
+class RiskTerm:
+    """`times` copies of B(under, over) are in F."""
+
+    under: Fraction
+    over: Fraction
+    times: int
+    risk: Decimal
+
+
+@dataclass(frozen=True, kw_only=True)
+class Explanation:
+    """F is rounded up, and is below δ as written. The other reals are rounded to the nearest."""
+
+    guarantee: Guarantee
+    quantities: dict[str, Decimal]  # The definitions that come before F.
+    terms: tuple[RiskTerm, ...]
+    F: Fraction
+
+
+def explain(problem: Problem, guarantee: Guarantee) -> Explanation:
+    if guarantee.T is None:
+        raise InputError("only a sharp guarantee has a certificate to explain")
+    result, values = guarantee.algorithm.sharp, guarantee.values(problem)
+    point, names = Point(values), list(result.terms)
+    pair = result.term(pair_risk(*sympy.symbols("under over", real=True)))
+    corners = [(a, problem.theta - b, problem.actions - 1) for a, b in pairwise((Fraction(0), *guarantee.splits))]
+    terms = [
+        RiskTerm(under=a, over=b, times=times, risk=_shown(Point({**values, "under": a, "over": b}), pair))
+        for a, b, times in (*corners, (guarantee.splits[-1], Fraction(0), 1))
+    ]
+    # A risk too small to write out is given as a thousandth of δ, which is above it all the same.
+    risk = Term("max", result.terms["F"], number(problem.delta / 1000))
+    ceilings = (point.rounded(risk, digits, up=True) for digits in count(_DIGITS, 4))
+    return Explanation(
+        guarantee=guarantee,
+        quantities={name: _shown(point, result.terms[name]) for name in names[: names.index("F")]},
+        terms=tuple(terms),
+        F=next(ceiling for ceiling in ceilings if ceiling < problem.delta),
+    )
+
+
+def _shown(point: Point, term: Term) -> Decimal:
+    """0 for what is below 1e-100000."""
+    return point.approximate(term, _DIGITS) if point.holds(abs(term) > _NEGLIGIBLE) else Decimal(0)

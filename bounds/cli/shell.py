@@ -1,0 +1,150 @@
+"""`bounds repl`: IPython, with every result, symbol and public call at hand."""
+
+import shutil
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, fields
+from functools import partial
+from typing import Any
+
+import sympy
+
+import bounds
+from bounds.render.console import notify, printable
+from bounds.results.catalogue import RESULTS
+from bounds.results.presentation import drawn, statement_latex
+from bounds.results.result import Result
+from bounds.terms.errors import InputError
+
+TRY_THESE = (
+    "theorem_3_1_repaired",
+    'lemma_3_1.evaluate("K_1", N=30, delta=0.05)',
+    "limit(theorem_4_1.formula(delta=0.1, theta=0.5, r=2, M=1), epsilon, 0)",
+    'print(latex(diff(smooth(sharp_closed_form["K"]), epsilon)))',
+    "lemma_3_1.proof()",
+)
+BANNER = (
+    "pursuit-bounds: every result and symbol is defined here. Five things to try:\n\n"
+    + "".join(f"  {line}\n" for line in TRY_THESE)
+    + "\nshow() lists the results. compute, solve, sweep, prove, check, simulate and the\n"
+    "other commands are functions: try compute(epsilon=0.1, delta=0.1, theta=0.5).\n"
+)
+_FROM_SYMPY = "Abs Eq Max Min Rational Symbol ceiling diff exp expand floor limit log oo series simplify sqrt symbols"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Explorable(Result):
+    """A result that leads to its proof. That is added here because the checker is built on the results."""
+
+    def proof(self) -> Any:
+        """Run the checker on this result. The report's `steps` are the lines of the argument."""
+        return bounds.check(names=[self.name])[0]
+
+    def __call__(self, **parameters: Any) -> Any:
+        """The command of the same name, as `population` and `q_learning` have; for the others, `at`."""
+        name = _identifier(self.name)
+        return getattr(bounds, name)(**parameters) if name in dir(bounds) else self.at(**parameters)
+
+
+class _Deferred:
+    """A public call that is imported when it is first used, or asked for its help."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __call__(self, *arguments: Any, **parameters: Any) -> Any:
+        return self.__wrapped__(*arguments, **parameters)
+
+    def __repr__(self) -> str:
+        return f"<function bounds.{self._name}>"
+
+    @property
+    def __wrapped__(self) -> Any:
+        return getattr(bounds, self._name)
+
+    def getdoc(self) -> str | None:
+        return str(self.__wrapped__.__doc__)
+
+
+def smooth(expression: Any) -> Any:
+    """The expression without its ceilings and floors, to differentiate. It is no longer a guarantee."""
+    return expression.replace(sympy.ceiling, lambda x: x).replace(sympy.floor, lambda x: x)
+
+
+def latex(expression: Any) -> str:
+    """LaTeX for a result or an expression, with symbols as the paper writes them."""
+    if isinstance(expression, Result):
+        return expression.latex()
+    symbols = getattr(expression, "free_symbols", ())
+    return str(sympy.latex(expression, symbol_names={x: statement_latex(x) for x in symbols}, ln_notation=True))
+
+
+def namespace() -> dict[str, Any]:
+    results = {
+        name: Explorable(**{field.name: getattr(result, field.name) for field in fields(result)})
+        for name, result in RESULTS.items()
+    }
+
+    def show(name: str | None = None) -> Any:
+        """The result of this name, or a list of them all."""
+        return list(results.values()) if name is None else results[bounds.show(name).name]
+
+    names: dict[str, Any] = {name: getattr(sympy, name) for name in _FROM_SYMPY.split()}
+    for result in reversed(results.values()):  # Where two results share a name, pursuit's symbol wins.
+        names |= result.symbols
+    names |= {name: _Deferred(name) for name in dir(bounds)}
+    names |= {_identifier(name): result for name, result in results.items()}
+    tools = {"show": show, "smooth": smooth, "latex": latex, "InputError": InputError}
+    return names | tools | {"bounds": bounds, "sympy": sympy}
+
+
+def start() -> None:
+    from IPython.terminal.ipapp import TerminalIPythonApp
+    from traitlets.config import Config
+
+    config = Config()
+    config.TerminalInteractiveShell.update(banner1=BANNER, confirm_exit=False, enable_tip=False)
+    application = TerminalIPythonApp.instance(config=config, user_ns=namespace())
+    application.initialize(argv=[])
+    shell: Any = application.shell
+    shell.set_custom_exc((InputError,), _one_line)
+    formatter = shell.display_formatter.formatters["text/plain"]
+    formatter.for_type(sympy.Basic, _draw)
+    for path, (module, renderer) in _RENDERERS.items():
+        formatter.for_type(f"bounds.{path}", partial(_render, module, renderer))
+    application.start()
+
+
+# By name, so that nothing is imported before it is needed.
+_RENDERERS = {
+    "calculator.guarantees.Bounds": ("guarantees", "bounds_text"),
+    "calculator.budget.Solution": ("guarantees", "solution_text"),
+    "calculator.grid.Sweep": ("sweep", "sweep_text"),
+    "calculator.paper_tables.Tables": ("paper_tables", "tables_text"),
+}
+
+
+def _render(module: str, renderer: str, value: object, printer: Any, cycle: bool) -> None:
+    from importlib import import_module
+
+    from rich.console import Console
+
+    render: Callable[[Any], Iterable[Any]] = getattr(import_module(f"bounds.render.{module}"), renderer)
+    console = Console(markup=False, highlight=False, emoji=False, color_system=None)
+    with console.capture() as captured:
+        for part in render(value):
+            console.print(part)
+    printer.text(captured.get().rstrip())
+
+
+def _draw(expression: Any, printer: Any, cycle: bool) -> None:
+    picture = None if len(printer.stack) > 1 else drawn(expression, shutil.get_terminal_size().columns)
+    printer.text("\n".join(picture or [str(expression)]))
+
+
+def _one_line(shell: Any, kind: Any, error: BaseException, traceback: Any, tb_offset: Any = None) -> list[str]:
+    notify(f"error: {printable(str(error))}")
+    return []
+
+
+def _identifier(name: str) -> str:
+    return name.replace("-", "_").replace(".", "_")

@@ -1,0 +1,89 @@
+"""The check of each certificate, for the terminal and as JSON."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import TYPE_CHECKING
+
+from bounds.calculator.answers import ALGORITHMS, Guarantee
+from bounds.calculator.explanation import Explanation, explain
+from bounds.calculator.guarantees import Bounds
+from bounds.calculator.problem import Problem
+from bounds.render.guarantees import entry_json, number_text, step_text
+from bounds.render.tabular import wrapped
+from bounds.results.presentation import definitions, one_line
+from bounds.results.sharp import F, sharp_closed_form, sharp_continuous
+from bounds.results.typesetting import symbol_text
+from bounds.terms.numbers import written
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+
+def explanations_json(answer: Bounds) -> dict[str, object]:
+    checks: dict[str, object] = {
+        check.guarantee.algorithm.key: {
+            **{name: _decimal(value) for name, value in check.quantities.items()},
+            "terms": [
+                {
+                    "under": written(term.under),
+                    "over": written(term.over),
+                    "times": term.times,
+                    "B": _decimal(term.risk),
+                }
+                for term in check.terms
+            ],
+            "F": written(check.F),
+        }
+        for check in _explanations(answer)
+    }
+    return {**checks, "closed_form": entry_json(answer.closed_form)}
+
+
+def explanations_text(answer: Bounds) -> "Iterator[RenderableType]":
+    from rich.text import Text
+
+    yield from ("", Text("A certificate is a step, a time T and splits a. It is valid if F < δ:", "bold"))
+    shared = [rule for rule in definitions(sharp_continuous) if rule.lhs == F or rule.lhs.is_Function]
+    yield from (_line(one_line(rule)) for rule in shared)
+    yield _line("with a(0) = 0, and G the number of splits.")
+    for check in _explanations(answer):
+        yield from _check_text(answer.problem, check)
+    quoted = answer.closed_form
+    yield from ("", Text(f"CPursuit in closed form ({sharp_closed_form.name})", "bold"))
+    yield from (f"  {one_line(symbol)} = {one_line(rule)}" for symbol, rule in sharp_closed_form.definitions.items())
+    yield f"  K = {quoted.K} at {step_text(quoted.algorithm, quoted.step)}"
+
+
+def _explanations(answer: Bounds) -> list[Explanation]:
+    entries = (answer.sharp[algorithm] for algorithm in ALGORITHMS)
+    return [explain(answer.problem, entry) for entry in entries if isinstance(entry, Guarantee)]
+
+
+def _check_text(problem: Problem, check: Explanation) -> "Iterator[RenderableType]":
+    from rich.table import Table
+    from rich.text import Text
+
+    guarantee, algorithm = check.guarantee, check.guarantee.algorithm
+    formulas = {symbol.name: one_line(formula) for symbol, formula in algorithm.sharp.definitions.items()}
+    yield from ("", Text(f"{algorithm.name}'s certificate ({algorithm.sharp.name})", "bold"))
+    yield f"  {step_text(algorithm, guarantee.step)}, T = {guarantee.T}"
+    yield _line(f"a = {', '.join(map(number_text, guarantee.splits))}")
+    for name, value in check.quantities.items():
+        yield _line(f"{symbol_text(name)} = {_decimal(value)}, from {formulas[name]}")
+    terms = Table(box=None, padding=(0, 0, 0, 4))
+    for heading in ("x", "y", "B(x, y)", "times"):
+        terms.add_column(heading, overflow="fold")
+    for term in check.terms:
+        terms.add_row(number_text(term.under), number_text(term.over), _decimal(term.risk), str(term.times))
+    yield terms
+    yield _line(f"F ≤ {number_text(check.F)} < δ = {number_text(problem.delta)}")
+    yield _line(f"K = {guarantee.K}, from {formulas['K']}")
+
+
+def _line(text: str) -> str:
+    return wrapped(text, "  ", "      ")
+
+
+def _decimal(value: Decimal) -> str:
+    shortest = value.normalize()
+    return format(shortest, "f" if -4 < shortest.adjusted() < 8 else "e").replace("e+", "e")

@@ -1,0 +1,133 @@
+"""Tables I to III for the terminal, and as JSON, LaTeX and CSV."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import TYPE_CHECKING
+
+from bounds.calculator.paper_tables import COLUMNS, SHARP_COLUMNS, SHORTCUTS, Cause, Cell, Table, Tables
+from bounds.render.latex import booktabs, document, escaped, symbol_latex
+from bounds.render.tabular import csv_text, number_table, wrapped
+from bounds.results.paper import PAPER
+from bounds.results.typesetting import symbol_text
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+_MARKS: dict[Cause | None, str] = {None: "", "ceilings": "a", "truncated": "b", "misprint": "c", "unexplained": "d"}
+_ROUNDING = "μ* is rounded to the nearest, to compare with the paper, so it is not a step to run."
+_OWN_STEP = "Each K holds at its own step only."
+
+
+def tables_json(tables: Tables) -> list[dict[str, object]]:
+    def plain(value: int | Decimal | None) -> object:
+        return str(value) if isinstance(value, Decimal) else value
+
+    return [
+        {
+            "table": cell.table,
+            "row": cell.row,
+            "column": cell.column,
+            "value": plain(cell.value),
+            "printed": plain(cell.printed),
+            **({"why": cell.why or None} if tables.compare else {}),
+        }
+        for cell in tables
+    ]
+
+
+def tables_text(tables: Tables) -> "Iterator[RenderableType]":
+    from rich.text import Text
+
+    for table in tables.tables:
+        fixed = ", ".join(f"{symbol_text(name)} = {value}" for name, value in table.fixed.items())
+        yield Text(f"Table {table.name}: {fixed}", "bold")
+        own = sum(column in COLUMNS for column in table.columns)
+        # With both the marks and the sharp columns, a row is too wide for 80 columns.
+        for part in (slice(own), slice(own, None)) if tables.compare else (slice(None),):
+            if table.columns[part]:
+                yield from (_grid(table, part, tables.compare and not part.start), "")
+    if tables.compare:
+        cells = tuple(cell for cell in tables if cell.printed is not None)
+        yield f"{sum(cell.cause is not None for cell in cells)} of the {len(cells)} printed cells differ."
+        yield from (f"{mark}: {note}" for mark, note in _notes(cells))
+        yield ""
+    yield wrapped(f"{_ROUNDING} {_OWN_STEP}")
+
+
+def tables_latex(tables: Tables) -> dict[str, str]:
+    """By file name: each table to \\input, and all of them in one file that compiles alone."""
+    parts = {f"table-{n}.tex": _table_latex(table, tables.compare) for n, table in enumerate(tables.tables, 1)}
+    whole = document(
+        "\n".join(parts.values()),
+        title="Finite-time bounds for the pursuit algorithm",
+        preamble=r"\renewcommand{\thetable}{\Roman{table}}",
+    )
+    return {name: "% Needs \\usepackage{booktabs}.\n" + part for name, part in parts.items()} | {"tables.tex": whole}
+
+
+def tables_csv(tables: Tables) -> dict[str, str]:
+    """By file name."""
+    files = {}
+    for n, table in enumerate(tables.tables, 1):
+        headings = [column + " (1e-4; to the nearest)" * (column == "mu*") for column in table.columns]
+        rows: list[list[object]] = [[table.varied, *headings]]
+        rows += [[label, *(cell.value for cell in cells)] for label, cells in table.rows.items()]
+        if tables.compare:
+            compared = [index for index, column in enumerate(table.columns) if column in COLUMNS]
+            rows[0] += [f"printed {table.columns[index]}" for index in compared]
+            for row, cells in zip(rows[1:], table.rows.values(), strict=True):
+                row += [cells[index].printed for index in compared]
+        files[f"table-{n}.csv"] = csv_text(rows)
+    return files
+
+
+def _grid(table: Table, part: slice, compare: bool) -> "RenderableType":
+    headings = [symbol_text(table.varied), *map(_heading_text, table.columns[part])]
+    grid = number_table(headings, gap=1 if len(headings) > 1 + len(COLUMNS) else 2)
+    for label, cells in table.rows.items():
+        grid.add_row(label, *(str(cell.value) for cell in cells[part]))
+        if compare:
+            marked = (f"{_MARKS[cell.cause]} {cell.printed}" for cell in cells[part])
+            grid.add_row("printed", *marked, style="yellow")
+    return grid
+
+
+def _heading_text(column: str) -> str:
+    if column in SHARP_COLUMNS:
+        return "sharp\n" + symbol_text(SHARP_COLUMNS[column])
+    return symbol_text(COLUMNS[column]) + "\n×1e-4" * (column == "mu*")
+
+
+def _heading_latex(column: str) -> str:
+    if column in SHARP_COLUMNS:
+        return f"${symbol_latex(SHARP_COLUMNS[column])}^{{\\sharp}}$"
+    return f"${symbol_latex(COLUMNS[column])}$" + r" ($\times 10^{-4}$)" * (column == "mu*")
+
+
+def _table_latex(table: Table, compare: bool) -> str:
+    rows = []
+    for label, cells in table.rows.items():
+        rows.append([label, *(str(cell.value) for cell in cells)])
+        if compare:
+            marked = (rf"\emph{{{cell.printed or ''}}}\rlap{{$^{{{_MARKS[cell.cause]}}}$}}" for cell in cells)
+            rows.append([r"\emph{printed}", *marked])
+    fixed = ", ".join(f"${symbol_latex(name)} = {value}$" for name, value in table.fixed.items())
+    caption = [f"Bounds for {fixed}, by the formulas of {escaped(PAPER)}.", _OWN_STEP.replace("K", "$K$")]
+    if "mu*" in table.columns:
+        caption.append(_ROUNDING.replace("μ*", r"$\mu^*$"))
+    if set(SHARP_COLUMNS) <= set(table.columns):
+        caption.append(r"Columns marked $\sharp$ are the sharp bounds, at exactly the steps shown.")
+    if compare:
+        notes = _notes(tuple(cell for cells in table.rows.values() for cell in cells))
+        caption += [f"$^{{{mark}}}${escaped(note)}" for mark, note in notes]
+    headings = [f"${symbol_latex(table.varied)}$", *map(_heading_latex, table.columns)]
+    return booktabs(headings, rows, caption=" ".join(caption), label=f"tab:pursuit-{table.name}")
+
+
+def _notes(cells: tuple[Cell, ...]) -> Iterator[tuple[str, str]]:
+    for cause, description in SHORTCUTS.items():
+        if any(cell.cause == cause for cell in cells):
+            yield _MARKS[cause], f"{description}."
+    for cell in cells:
+        if cell.cause not in (None, *SHORTCUTS):
+            yield _MARKS[cell.cause], f"{cell.printed} is {cell.why}."

@@ -1,0 +1,86 @@
+"""Lemmas and theorems for the terminal, and as JSON and LaTeX."""
+
+import re
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from typing import TYPE_CHECKING
+
+from bounds.render.latex import document, escaped, fitted, symbol_latex
+from bounds.results.presentation import result_text, sections, statement_latex
+from bounds.results.result import Result
+from bounds.results.typesetting import symbol_text
+
+if TYPE_CHECKING:
+    from rich.console import RenderableType
+
+
+def catalogue_text(results: Sequence[Result]) -> "list[RenderableType]":
+    from rich.table import Table
+
+    table = Table.grid(padding=(0, 2))
+    table.add_column(no_wrap=True, style="bold")
+    for result in results:
+        table.add_row(result.name, result.title + " (false)" * (not result.holds))
+    return [table, "", "`bounds show NAME` gives a result in full, and `bounds check NAME` its proof."]
+
+
+def statement_text(result: Result) -> "RenderableType":
+    from rich.console import Console
+    from rich.text import Text
+
+    text = Text(result_text(result, max(Console().width, 40)))
+    text.highlight_regex(rf"(?m)^({re.escape(result.name)}:.*|Let|If|then|Model:.*)$", "bold")
+    return text
+
+
+def values_text(values: Mapping[str, int | Decimal]) -> list[str]:
+    return [f"{symbol_text(name)} = {value}".replace("E", "e") for name, value in values.items()]
+
+
+def values_json(values: Mapping[str, int | Decimal]) -> dict[str, object]:
+    return {name: value if isinstance(value, int) else str(value).lower() for name, value in values.items()}
+
+
+def result_json(result: Result) -> dict[str, object]:
+    return {
+        "name": result.name,
+        "title": result.title,
+        "citation": result.citation,
+        "holds": result.holds,
+        "remark": result.remark,
+        "definitions": {symbol.name: str(formula) for symbol, formula in result.definitions.items()},
+        "preconditions": [str(condition) for condition in result.preconditions],
+        "conclusions": {label: str(conclusion) for label, conclusion in result.conclusions.items()},
+        "models": {model.name: dict(model.statements) for model in result.models},
+    }
+
+
+def result_latex(result: Result) -> str:
+    """A subsection to \\input. It needs amsmath, amssymb and graphicx."""
+    lines = [rf"\subsection*{{{escaped(result.name)}: {_prose(result.title)}}}", f"{_prose(result.citation)}."]
+    lines += [rf"\textbf{{{_prose(result.remark)}}}"] * bool(result.remark)
+    for section in sections(result):
+        lines += ["", rf"\paragraph{{{_prose(section.heading)}}}"]
+        statements = [(label, statement_latex(statement)) for label, statement in section.lines]
+        if section.inline:
+            conditions = ", ".join(f"${statement}$" for _, statement in statements)
+            lines.append(rf"{{\raggedright {conditions},\par}}")
+            continue
+        lines.append(
+            r"\begin{list}{}{\setlength{\itemsep}{0pt}\setlength{\leftmargin}{1.5em}}\item\mbox{}\vspace{-1em}"
+        )
+        for label, statement in statements:
+            name = rf"\emph{{{_prose(label)}:}} " if label else ""
+            lines.append(r"\item " + fitted(rf"{name}$\displaystyle {statement}$"))
+        lines.append(r"\end{list}")
+    return "\n".join(lines) + "\n"
+
+
+def results_latex(results: Sequence[Result], *, standalone: bool) -> str:
+    body = "\n".join(map(result_latex, results))
+    return document(body) if standalone else "% Needs \\usepackage{amsmath,amssymb,graphicx}.\n" + body
+
+
+def _prose(text: str) -> str:
+    """A word such as V_star is a symbol."""
+    return " ".join(f"${symbol_latex(word)}$" if "_" in word else escaped(word) for word in text.split(" "))

@@ -1,0 +1,89 @@
+"""K against the parameter that a sweep varies most, on log axes."""
+
+import io
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from fractions import Fraction
+from typing import Any
+
+from bounds.calculator.answers import ALGORITHMS, Step
+from bounds.calculator.grid import Sweep, SweepPoint
+from bounds.calculator.rounding import log_of
+from bounds.render.guarantees import number_text, problem_text
+from bounds.render.sweep import simulated_steps, varied_symbols
+from bounds.results.typesetting import symbol_latex, symbol_text
+from bounds.terms.errors import InputError
+
+MAX_CURVES = 10
+_LOOKS = {
+    "1996 paper": {"color": "#b3402a", "linestyle": "--", "marker": "s"},
+    "sharp": {"color": "#1f5fa8", "linestyle": "-", "marker": "o"},
+    "simulated (no guarantee)": {"color": "#5a5a5a", "linestyle": ":", "marker": "^"},
+}
+_WIDEST_LOG_AXIS = 10**100
+
+
+def sweep_plot(sweep: Sweep, file_format: str) -> bytes:
+    """One panel for each algorithm. Where other parameters vary too, each of their settings has a colour."""
+    from matplotlib.figure import Figure
+
+    if not sweep.varied:
+        raise InputError("a plot needs a list or a range for some parameter")
+    symbols = varied_symbols(sweep)
+    across = max(range(len(symbols)), key=lambda index: len({point.setting[index] for point in sweep}))
+    curves: dict[str, list[SweepPoint]] = defaultdict(list)
+    for point in sorted(sweep, key=lambda point: point.setting[across]):
+        others = [(name, value) for name, value in zip(symbols, point.setting, strict=True) if name != symbols[across]]
+        curves["".join(f", {symbol_text(name)} = {number_text(value)}" for name, value in others)].append(point)
+    if len(curves) > MAX_CURVES:
+        raise InputError(f"the plot would have {len(curves)} curves for each bound, past the limit of {MAX_CURVES}")
+
+    figure = Figure(figsize=(8, 3.8 + 0.2 * len(curves)), layout="constrained")
+    panels = figure.subplots(1, len(ALGORITHMS), sharex=True, sharey=True)
+    counts = [pair[each].K for point in sweep for pair in (point.paper, point.sharp) for each in ALGORITHMS]
+    counts += [simulated_steps(point, each) for point in sweep for each in ALGORITHMS]
+    x_of, x_label = _axis(panels[0].set_xscale, symbol_latex(symbols[across]), (p.setting[across] for p in sweep))
+    y_of, y_label = _axis(panels[0].set_yscale, "K", (count for count in counts if count is not None))
+    for axes, each in zip(panels, ALGORITHMS, strict=True):
+        for kind, (name, look) in enumerate(list(_LOOKS.items())[: 2 + bool(sweep[0].calibrated)]):
+            for index, (setting, points) in enumerate(curves.items()):
+                steps = [(p.paper[each].K, p.sharp[each].K, simulated_steps(p, each))[kind] for p in points]
+                axes.plot(
+                    [x_of(point.setting[across]) for point in points],
+                    [math.nan if count is None else y_of(count) for count in steps],
+                    **(look | {"color": f"C{index}"} if setting else look),
+                    markersize=4 if len(points) <= 30 else 1,
+                    label=name + setting,
+                )
+        axes.set(title=each.name, xlabel=x_label)
+        axes.grid(alpha=0.25)
+        axes.spines[["top", "right"]].set_visible(False)
+        _label_narrow_axis(axes)
+    panels[0].set_ylabel(f"steps, {y_label}")
+    figure.suptitle(problem_text(sweep[0].problem, without=symbols), fontsize="medium")
+    columns = 2 + bool(sweep[0].calibrated)
+    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=columns, frameon=False)
+    picture = io.BytesIO()
+    figure.savefig(picture, format=file_format, dpi=130)
+    return picture.getvalue()
+
+
+def _axis(set_scale: Callable[..., None], symbol: str, values: Iterable[Step]) -> tuple[Callable[[Step], float], str]:
+    """How to place a value, and the label. What is past the range of floats is placed by its logarithm."""
+    seen = set(values)
+    if all(not value or Fraction(1, _WIDEST_LOG_AXIS) < value < _WIDEST_LOG_AXIS for value in seen):
+        set_scale(*(["symlog"] if 0 in seen else ["log"]))
+        return float, f"${symbol}$"
+    return lambda value: log_of(Fraction(value)) / math.log(10) if value else math.nan, rf"$\log_{{10}} {symbol}$"
+
+
+def _label_narrow_axis(axes: Any) -> None:
+    """Plain numbers at 1, 2 and 5, where powers of ten would be too few and their multiples would collide."""
+    from matplotlib import ticker
+
+    low, high = axes.get_xlim()
+    if axes.get_xscale() == "log" and high < 200 * low:
+        axes.xaxis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5)))
+        axes.xaxis.set_major_formatter(ticker.StrMethodFormatter("{x:g}"))
+        axes.xaxis.set_minor_formatter(ticker.NullFormatter())

@@ -1,0 +1,34 @@
+"""Text laid out for the terminal, and rows as CSV."""
+
+import csv
+import io
+import shutil
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+from bounds.results.typesetting import wrapped_lines
+
+if TYPE_CHECKING:
+    from rich.table import Table
+
+
+def number_table(headings: Iterable[str], *, gap: int = 2) -> "Table":
+    """Aligned right. A number that is too long folds, and is never cut."""
+    from rich import box
+    from rich.table import Table
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0, 0, gap - 1))
+    for heading in headings:
+        table.add_column(heading, justify="right", overflow="fold")
+    return table
+
+
+def wrapped(text: str, first: str = "", later: str = "") -> str:
+    """A paragraph as wide as the terminal, with these indents."""
+    return "\n".join(wrapped_lines(text, min(max(shutil.get_terminal_size().columns, 20), 100), first, later))
+
+
+def csv_text(rows: Iterable[Sequence[object]]) -> str:
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(rows)
+    return text.getvalue()
