@@ -29,6 +29,7 @@ BERNOULLI, VALUES, INTERVALS = range(3)
 FAMILIES = ("bernoulli", "uniform", "beta")
 MAX_ACTIONS = 10_000
 REWARD_SCALES = (Fraction(1, 10**100), Fraction(10**100))
+MAX_VALUES = 20_000
 MAX_CELLS = 2**20
 _BETA_CELLS = 1024
 _DEFAULT_CONCENTRATION = 4
@@ -52,7 +53,9 @@ class Environment:
 
     def in_rewards(self, multiples: Reals) -> Reals:
         """Multiples of `unit`, in the user's scale. Dividing keeps 3 × 0.1 equal to 0.3."""
-        return multiples / float(1 / self.unit) if self.unit.numerator == 1 else multiples * float(self.unit)
+        if self.unit.numerator == 1 and self.unit >= REWARD_SCALES[0]:
+            return multiples / float(self.unit.denominator)
+        return multiples * float(self.unit)
 
 
 def read_environment(
@@ -179,6 +182,8 @@ def _read_law(outcomes: Outcomes, most: Fraction) -> Law:
             pairs = [str(entry).partition(":")[::2] for entry in entries]
         else:
             pairs = [(entry, Fraction(1, len(entries))) for entry in entries]
+    if len(pairs) > MAX_VALUES:
+        raise InputError(f"a table must have at most {MAX_VALUES} values, not {len(pairs)}")
     law: Law = {}
     for text, chance in pairs:
         value = within(text, "reward", 0, most, _SCALE_HINT)

@@ -96,6 +96,7 @@ def test_means_as_people_type_them(typed):
         ({"means": "0.7,0.5", "table": ["1", "0"]}, "either"),
         ({"table": ["0:0.5,1:0.4", "0"]}, "sum to 0.9"),
         ({"table": ["0:0.5,1", "0"]}, "probability of reward 1"),
+        ({"table": [[0] * 20_001, "1"]}, "at most 20000 values"),
         ({"table": ["2", "0"]}, "reward = 2"),
     ],
 )
