@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Protocol, TypeAlias
 
+from bounds.checker.abbreviations import folded
 from bounds.kernel import logic
 from bounds.kernel.definedness import defined
 from bounds.kernel.theorem import Theorem
@@ -59,7 +61,7 @@ class Context:
     shown: dict[str, tuple[Theorem, tuple[Block, ...]]] = field(default_factory=dict)
     kept: list[str] = field(default_factory=list)
     owed: dict[Term, str] = field(default_factory=dict)  # What was taken on trust, and under which label.
-    cited: dict["Derivation", None] = field(default_factory=dict)
+    cited: dict["Derivation", Mapping[Symbol, Term | Lambda]] = field(default_factory=dict)  # At its first use.
 
     def __post_init__(self) -> None:
         self.shown |= {label: (logic.assume(formula), ()) for label, formula in self.hypotheses.items()}
@@ -84,10 +86,12 @@ class Context:
         """A variable of the sort of the quantifier `like`, which nothing said so far is about."""
         return fresh(name, like.value, [*self._terms_in_scope(), *self.hypotheses.values()])
 
+    def abbreviations(self) -> dict[str, Term | Lambda]:
+        return {name: x for name, x in self.scope.items() if isinstance(x, Lambda) or (isinstance(x, Term) and x.args)}
+
     def text(self, term: Term) -> str:
         """The term as text, with the abbreviations that are in scope."""
-        names = {x: name for name, x in self.scope.items() if isinstance(x, Term) and x.args}
-        return printed(term, names)
+        return printed(folded(term, self.abbreviations()))
 
     def fact(self, label: str) -> Theorem:
         theorem, blocks = self.shown[label]
@@ -114,9 +118,11 @@ class Context:
         return facts
 
     def derive(self, goal: Term, facts: Sequence[Theorem], *, routine: bool = False) -> Theorem:
-        if goal in self.hypotheses.values():
-            return logic.assume(goal)
-        return self.deduction.derive(goal, [*self.background(), *facts], routine=routine)
+        if goal in self.hypotheses.values() or goal in self._asserted_domains:
+            return self._asserted_domains.get(goal) or logic.assume(goal)
+        wanted = subterms(goal) if routine else ()
+        domains = [self._asserted_domains[part] for part in wanted if part in self._asserted_domains]
+        return self.deduction.derive(goal, [*self.background(), *domains, *facts], routine=routine)
 
     def side_condition(self, name: str, condition: Term, facts: Sequence[Theorem]) -> Theorem:
         try:
@@ -125,12 +131,13 @@ class Context:
             raise GapError(f"{name} was not shown: {self.text(error.goal)}") from None
 
     def definedness(self, term: Term, facts: Sequence[Theorem]) -> Theorem:
-        """That the term has a value. Each hypothesis and each assumption says so of its own terms."""
-        condition = defined(term)
-        wanted = set(subterms(condition))
-        stated = [logic.assume(defined(formula)) for formula in self.hypotheses.values()]
-        given = [part for fact in stated for part in parts_of(fact) if part.conclusion in wanted]
-        return self.derive(condition, [*given, *facts], routine=True)
+        return self.derive(defined(term), facts, routine=True)
+
+    @cached_property
+    def _asserted_domains(self) -> dict[Term, Theorem]:
+        """A hypothesis asserts that its own terms have values."""
+        whole = [logic.assume(defined(h)) for h in self.hypotheses.values() if defined(h) is not TRUE]
+        return {part.conclusion: part for fact in whole for part in (*parts_of(fact), fact)}
 
     def on_trust(self, label: str, formula: Term) -> Theorem:
         """The formula as a debt: whatever is derived from it carries a hypothesis that is not the statement's."""
@@ -148,7 +155,7 @@ class Context:
         return theorem
 
     def debts(self, theorem: Theorem) -> list[str]:
-        return [label for debt, label in self.owed.items() if debt in theorem.hypotheses]
+        return list(dict.fromkeys(label for debt, label in self.owed.items() if debt in theorem.hypotheses))
 
     def _remark(self, text: str, facts: Sequence[Theorem]) -> Theorem:
         try:

@@ -8,15 +8,16 @@ from typing import TypeAlias
 from bounds.checker.falsify import is_about_numbers
 from bounds.checker.proof import Proof, caller
 from bounds.checker.reports import Report, Verdict
-from bounds.checker.statement import Statement, abbreviate, declare, of_models, of_result
+from bounds.checker.statement import Statement, abbreviate, declared, of_models, of_result
 from bounds.kernel import logic
 from bounds.kernel.definedness import establishes
 from bounds.kernel.theorem import Theorem
 from bounds.prover.structural.deduction import OpenGoalError
 from bounds.results.result import Model, Result
+from bounds.terms.binding import Lambda
 from bounds.terms.errors import InputError
 from bounds.terms.evaluation import Point, UndecidedError, UndefinedError
-from bounds.terms.term import BOOL, FALSE, INT, REAL
+from bounds.terms.term import FALSE, Symbol, Term
 
 Body: TypeAlias = Callable[[Proof], None]
 Labelled: TypeAlias = str | Sequence[str] | Mapping[str, str]
@@ -50,7 +51,7 @@ class Derivation:
     random: str = ""
     random_integer: str = ""
     events: str = ""
-    let: Mapping[str, str] = field(default_factory=dict)
+    let: Mapping[str, str | Term | Lambda] = field(default_factory=dict)
     seconds: float = 4  # The work budget for each goal.
     result: Result | None = None
     witness: Mapping[str, str] | None = None  # If given, the proof is of the claim's negation at these values.
@@ -78,9 +79,13 @@ class Derivation:
         base = of_models(self.models)
         context = base.context(0)
         try:
-            context.scope |= declare(self.real, REAL) | declare(self.integer, INT)
-            for names, sort in ((self.random, REAL), (self.random_integer, INT), (self.events, BOOL)):
-                context.scope |= declare(names, sort, random=True)
+            context.scope |= declared(
+                real=self.real,
+                integer=self.integer,
+                random=self.random,
+                random_integer=self.random_integer,
+                events=self.events,
+            )
             for head, text in self.let.items():
                 abbreviate(context, head, text)
             model, given, claims = (
@@ -120,7 +125,13 @@ class Derivation:
             proof,
             tuple(lemma.report for lemma in outcome.proof.context.cited),
             outcome.note,
+            self,
         )
+
+    @property
+    def citations(self) -> Mapping["Derivation", Mapping[Symbol, Term | Lambda]]:
+        """The lemmas that the proof cites, each with the values that its symbols first take."""
+        return self._outcome.proof.context.cited
 
     def _written(self, statement: Statement, body: Body | None) -> Proof:
         proof = Proof(statement, self.seconds)

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 
 from bounds.checker.context import Block, GapError, Reason
 from bounds.checker.falsify import Falsifier
-from bounds.checker.reasons import applied, described
+from bounds.checker.reasons import applied, claimed, described
 from bounds.checker.reports import Step, Verdict
-from bounds.checker.statement import Statement, abbreviate
+from bounds.checker.statement import Statement, abbreviate, declared
 from bounds.kernel import logic
 from bounds.kernel.theorem import Theorem
 from bounds.prover.structural.deduction import OpenGoalError
 from bounds.prover.structural.grounding import by_logic
-from bounds.terms.binding import instance
+from bounds.terms.binding import Lambda, instance
 from bounds.terms.errors import InputError, quoted
 from bounds.terms.term import COMPARISONS, FALSE, TRUE, Term
 from bounds.terms.tokens import canonical_name
@@ -37,9 +37,16 @@ class Proof:
         self.concluded: dict[str, Theorem] = {}
         self._falsifier = Falsifier(statement, seconds)
 
-    def let(self, name: str, text: str) -> None:
+    def let(self, name: str, text: str | Term | Lambda) -> None:
         """An abbreviation: `let("q(t)", "(1 - mu)^t/r")`. Parameters are integers, unless written `x: real`."""
         abbreviate(self.context, name, text)
+
+    def declare(self, **kinds: str) -> None:
+        """New symbols, declared as for `Derivation`, of which nothing is assumed."""
+        symbols = declared(**kinds)
+        if taken := symbols.keys() & self.context.scope.keys():
+            raise InputError(f"{quoted(min(taken))} is already declared")
+        self.context.scope |= symbols
 
     def step(
         self, label: str, line: str, *reasons: Reason, keep: bool = False, at: Mapping[str, str] | None = None
@@ -62,16 +69,23 @@ class Proof:
             label, line, goal, self.context.on_trust(label, goal), "assumed", Verdict.GAP, "assumed, not proved"
         )
 
+    def quote(self, label: str, other: "Derivation") -> None:
+        """A side remark with a setting of its own, shown here with its verdict. It cannot be cited."""
+        report = other.report
+        self.context.cited.setdefault(other, {})
+        line = Step(label, report.statement, report.verdict, other.name, report.note, report.witness, location=caller())
+        self.steps.append(line)
+
     def recall(self, lemma: "Derivation", *reasons: Reason, keep: bool = False, **values: str) -> None:
         """Each conclusion of an earlier result, under its own label. The arguments are as for `use`."""
         labels, reason = list(lemma.statement.conclusions), described(lemma.name, reasons, values)
         try:
             theorem = applied(lemma, values, self.context, self.context.facts(TRUE, reasons))
         except (GapError, OpenGoalError) as error:
-            for label in labels:
-                self._record(
-                    label, label, TRUE, self.context.on_trust(label, TRUE), reason, Verdict.GAP, self._why(error)
-                )
+            claim = claimed(lemma, values, self.context)
+            for label, formula in zip(labels, claim.args if len(labels) > 1 else [claim], strict=True):
+                debt = self.context.on_trust(label, formula)
+                self._record(label, self.context.text(formula), formula, debt, reason, Verdict.GAP, self._why(error))
             return
         for position, label in enumerate(labels):
             part = logic.conjunct(theorem, position) if len(labels) > 1 else theorem
@@ -179,7 +193,10 @@ class Proof:
         self.context.shown[label] = theorem, blocks
         headings = tuple(block.heading for block in blocks)
         assumptions = tuple(block.assumption for block in blocks if block.assumption is not TRUE)
-        self.steps.append(Step(label, line, verdict, reason, note, witness, headings, caller(), goal, assumptions))
+        names = self.context.abbreviations()
+        self.steps.append(
+            Step(label, line, verdict, reason, note, witness, headings, caller(), goal, assumptions, names)
+        )
 
 
 def caller() -> str:

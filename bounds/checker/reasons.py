@@ -1,6 +1,6 @@
 """The reasons that a line can give, besides the label of an earlier line."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -10,7 +10,7 @@ from bounds.kernel.axioms import AXIOMS, axiom
 from bounds.kernel.definedness import defined
 from bounds.kernel.theorem import RuleError, Theorem
 from bounds.prover.structural.grounding import by_logic, joined
-from bounds.terms.binding import Lambda, instance, quantifier_parts
+from bounds.terms.binding import Lambda, instance, quantifier_parts, substitute
 from bounds.terms.errors import InputError, quoted
 from bounds.terms.term import INT, MalformedError, Symbol, Term, any_of, symbols_in
 
@@ -141,29 +141,34 @@ def cases(conditions: Sequence[str], *reasons: Reason) -> Tactic:
 
 def applied(lemma: "Derivation", values: Values, context: Context, facts: Sequence[Theorem]) -> Theorem:
     """The lemma's claim at these values, with its hypotheses shown from the facts."""
-    context.cited[lemma] = None
     statement, proved = lemma.statement, lemma.theorem
-    hypotheses = {f"'{label}'": formula for label, formula in statement.hypotheses.items()}
-    hypotheses |= {f"definedness of '{label}'": defined(formula) for label, formula in statement.hypotheses.items()}
+    needed = {formula: f"'{label}'" for label, formula in statement.hypotheses.items()}
+    if proved is not None:
+        domains = {defined(formula): f"that {name} is defined" for formula, name in needed.items()}
+        needed = {formula: name for formula, name in (domains | needed).items() if formula in proved.hypotheses}
     # A lemma that is not proved is still held to its hypotheses, and is then a debt.
     theorem = logic.assume(statement.claim) if proved is None else proved
-    needed = {
-        formula: name
-        for name, formula in reversed(hypotheses.items())
-        if proved is None or formula in proved.hypotheses
-    }
-    for formula in needed:
+    for formula in reversed(needed):
         theorem = logic.discharge(formula, theorem)
-    theorem = _instantiated(lemma.name, theorem, values, context)
-    for name in reversed(needed.values()):
+    replacements = _replacements(lemma.name, theorem.conclusion, values, context, others=statement.scope)
+    context.cited.setdefault(lemma, replacements)
+    theorem = _instantiated(lemma.name, theorem, replacements)
+    for name in needed.values():
         shown = context.side_condition(f"the hypothesis {name} of {lemma.name}", theorem.conclusion.args[0], facts)
         theorem = logic.modus_ponens(theorem, shown)
     return context.on_trust(lemma.name, theorem.conclusion) if proved is None else theorem
 
 
+def claimed(lemma: "Derivation", values: Values, context: Context) -> Term:
+    """The lemma's claim at these values, whether or not it applies."""
+    claim = lemma.statement.claim
+    return substitute(claim, _replacements(lemma.name, claim, values, context, others=lemma.statement.scope))
+
+
 def applied_axiom(name: str, values: Values, context: Context, facts: Sequence[Theorem]) -> Theorem:
     """The axiom's conclusion at these values, with its side conditions shown from the facts."""
-    theorem, names = _instantiated(name, axiom(name), values, context), AXIOMS[name].conditions
+    theorem = _instantiated(name, axiom(name), _replacements(name, axiom(name).conclusion, values, context))
+    names = AXIOMS[name].conditions
     if not names:
         return theorem
     conditions = theorem.conclusion.args[0]
@@ -174,11 +179,16 @@ def applied_axiom(name: str, values: Values, context: Context, facts: Sequence[T
     return logic.modus_ponens(theorem, joined(conditions, shown))
 
 
-def _instantiated(name: str, theorem: Theorem, values: Values, context: Context) -> Theorem:
-    symbols = {symbol.name: symbol for symbol in symbols_in(theorem.conclusion)}
-    if unknown := [key for key in values if key not in symbols]:
+def _replacements(
+    name: str, formula: Term, values: Values, context: Context, others: Collection[str] = ()
+) -> dict[Symbol, Term | Lambda]:
+    symbols = {symbol.name: symbol for symbol in symbols_in(formula)}
+    if unknown := [key for key in values if key not in symbols and key not in others]:
         raise InputError(f"{name} has no symbol {quoted(unknown[0])}: it has {', '.join(symbols)}")
-    replacements = {symbol: _value(name, symbol, values.get(key, key), context) for key, symbol in symbols.items()}
+    return {symbol: _value(name, symbol, values.get(key, key), context) for key, symbol in symbols.items()}
+
+
+def _instantiated(name: str, theorem: Theorem, replacements: Mapping[Symbol, Term | Lambda]) -> Theorem:
     try:
         return logic.instantiate(theorem, replacements)
     except (MalformedError, RuleError) as error:

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from bounds.checker.context import Context, Meaning
 from bounds.prover.structural.deduction import Deduction
 from bounds.results.result import Model, Result
-from bounds.terms.binding import substitute
+from bounds.terms.binding import Lambda, substitute
 from bounds.terms.errors import InputError, quoted
 from bounds.terms.printing import printed
 from bounds.terms.symbolic import from_sympy
-from bounds.terms.term import Sort, Symbol, Term, all_of, symbols_in
+from bounds.terms.term import BOOL, INT, REAL, Symbol, Term, all_of, symbols_in
 from bounds.terms.tokens import canonical_name
 
 _HEAD = re.compile(r"\s*([^\W\d]\w*['′]*)(?:\(([^()]*)\))?[\s,]*")
@@ -65,17 +65,28 @@ def heads(text: str) -> Iterable[tuple[str, list[str]]]:
     return [(canonical_name(name), indices.split(",") if indices else []) for name, indices in _HEAD.findall(text)]
 
 
-def declare(text: str, sort: Sort, *, random: bool = False) -> dict[str, Meaning]:
-    return {name: Symbol(name, sort, len(indices), random) for name, indices in heads(text)}
+def declared(
+    *, real: str = "", integer: str = "", random: str = "", random_integer: str = "", events: str = ""
+) -> dict[str, Meaning]:
+    kinds = [(real, REAL, False), (integer, INT, False), (random, REAL, True), (random_integer, INT, True)]
+    symbols: dict[str, Meaning] = {}
+    for text, sort, is_random in [*kinds, (events, BOOL, True)]:
+        for name, indices in heads(text):
+            if name in symbols:
+                raise InputError(f"{quoted(name)} is declared twice")
+            symbols[name] = Symbol(name, sort, len(indices), is_random)
+    return symbols
 
 
-def abbreviate(context: Context, head: str, text: str) -> None:
+def abbreviate(context: Context, head: str, text: str | Term | Lambda) -> None:
     """Put `name` or `name(i, x: real)` in scope, to stand for the text."""
     found = list(heads(head))
     if len(found) != 1:
         raise InputError(f"{quoted(head)} must be one name, with its parameters if it has any")
     [(name, parameters)] = found
-    context.scope[name] = context.function(parameters, text) if parameters else context.term(text)
+    if isinstance(text, str):
+        text = context.function(parameters, text) if parameters else context.term(text)
+    context.scope[name] = text
 
 
 def of_models(models: Iterable[Model]) -> Statement:

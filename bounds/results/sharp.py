@@ -53,7 +53,7 @@ def pair_risk(under: Any, over: Any) -> Any:
     return exp(-n0 * (rate(under) + rate(over)) - Lambda * (gain(under) + gain(over)) - surplus * least_gain)
 
 
-_RISK = {
+RISK = {
     # With two actions, each sample beyond the two floors goes to one of the pair.
     surplus: Piecewise((T - 2 * Lambda, Eq(r, 2)), (0, True)),
     F: pair_risk(a(G), 0) + (r - 1) * Sum(pair_risk(a(g), theta - a(g + 1)), (g, 0, G - 1)),
@@ -77,7 +77,7 @@ sharp_continuous = Result(
     definitions={
         q_T: (1 - mu) ** T / r,
         Lambda: (1 - (1 - mu) ** T) / (r * mu),
-        **_RISK,
+        **RISK,
         K: T
         + Piecewise(
             (0, Eq(mu, 1)), (Max(0, floor(log((1 - q_T) / epsilon) / log(1 / (1 - mu))), evaluate=False), True)
@@ -97,7 +97,7 @@ sharp_discrete = Result(
     definitions={
         tau: 1 / (r * n_L),
         Lambda: T / r - T * (T - 1) * tau / 2,
-        **_RISK,
+        **RISK,
         K: T
         + Max(
             0,

@@ -163,7 +163,7 @@ _EVEN_FLOOR = summed("1/(2*r) == 1/(2*r) for t in range(T)")
 
 @Derivation(
     "accurate-estimate",
-    "P(abs(dhat(i, k) - d(i)) > epsilon) < delta",
+    "P(abs(d(i) - dhat(i, k)) > epsilon) < delta",
     {
         **AUTOMATON,
         **_RISK,
@@ -190,7 +190,7 @@ def accurate_estimate(proof: Proof) -> None:
     proof.step("other side", "B(-epsilon, 0) == B(epsilon, 0)", "rate(-epsilon) == rate(epsilon)")
     proof.let("ever_off(x: real)", "any(off(i, x, t) and off([i == 0], 0, t) for t in range(T, oo))")
     proof.conclude(
-        use(either, A="abs(dhat(i, k) - d(i)) > epsilon", B="ever_off(epsilon)", C="ever_off(-epsilon)"),
+        use(either, A="abs(d(i) - dhat(i, k)) > epsilon", B="ever_off(epsilon)", C="ever_off(-epsilon)"),
         *(use(pair_lemma, m="i", j="[i == 0]", x=x, y="0") for x in ("epsilon", "-epsilon")),
         "one side",
         "other side",

@@ -62,3 +62,18 @@ def discrete_floor(proof: Proof) -> None:
         proof.step("floor kept", "above(t + 1)", "one step")
     proof.step("each time", "all(above(t) for t in range(oo))", induction("floor at 0", "floor kept"))
     proof.conclude("each time")
+
+
+@Derivation(
+    "continuous-floor-sum",
+    "sum((1 - mu)^t/r for t in range(T)) == (1 - (1 - mu)^T)/(mu*r)",
+    ["r >= 2", "0 < mu <= 1", "T >= 0"],
+    integer="r T",
+    real="mu",
+)
+def continuous_floor_sum(proof: Proof) -> None:
+    proof.let("holds(n)", "sum((1 - mu)^t/r for t in range(n)) == (1 - (1 - mu)^n)/(mu*r)")
+    with proof.fix("n in range(oo)"), proof.suppose("holds(n)"):
+        proof.step("one more", "holds(n + 1)", "(1 - mu)^(n + 1) == (1 - mu)*(1 - mu)^n")
+    proof.step("geometric", "all(holds(n) for n in range(oo))", induction("one more"))
+    proof.conclude(at("geometric", "T"))

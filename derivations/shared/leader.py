@@ -6,7 +6,7 @@ from bounds.results.pursuit_model import BEST_ACTION, ESTIMATOR
 from derivations.shared.notation import FLOOR, LEAD, MISLED, OFF, RISKS
 from derivations.shared.pair import pair_lemma
 
-_SPLITS = {
+SPLITS = {
     "G >= 1": "G >= 1",
     "a(0) == 0": "a(0) == 0",
     "ordered": "all(a(g) <= a(g + 1) for g in range(G))",
@@ -17,7 +17,7 @@ _SPLITS = {
 @Derivation(
     "staircase",
     "P(misled) <= B(a(G), 0) + (r - 1)*sum(B(a(g), theta - a(g + 1)) for g in range(G))",
-    {**LEAD, **FLOOR, **_SPLITS},
+    {**LEAD, **FLOOR, **SPLITS},
     models=[ESTIMATOR, BEST_ACTION],
     integer="T G",
     real="q(t) a(g)",

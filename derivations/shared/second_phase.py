@@ -1,6 +1,6 @@
 """On a path where m leads from T on, the error 1 - p_m only falls."""
 
-from bounds.checker import Derivation, Proof, at, induction, summed
+from bounds.checker import Derivation, Proof, at, induction, rule, summed
 from bounds.results.pursuit_model import BEST_ACTION, CPURSUIT, DPURSUIT, ESTIMATOR
 from derivations.shared.floors import discrete_floor
 from derivations.shared.notation import MISLED
@@ -8,28 +8,30 @@ from derivations.shared.notation import MISLED
 
 @Derivation(
     "continuous-second-phase",
-    {
-        "error decays": "misled or all(1 - p(m, k) == (1 - p(m, T))*(1 - mu)^(k - T) for k in range(T, oo))",
-    },
+    "misled or all([i == m] - p(i, k) == ([i == m] - p(i, T))*(1 - mu)^(k - T) for i in range(r) for k in range(T, oo))",
     ["0 < mu <= 1", "T >= 0"],
     models=[ESTIMATOR, CPURSUIT, BEST_ACTION],
     integer="T",
     let=MISLED,
 )
 def continuous_second_phase(proof: Proof) -> None:
-    proof.let("decayed(k)", "1 - p(m, k) == (1 - p(m, T))*(1 - mu)^(k - T)")
-    with proof.suppose("not misled"):
+    """The distance of each probability from its goal shrinks by 1 - mu a step."""
+    with proof.suppose("not misled"), proof.fix("i in range(r)"):
+        proof.let("decayed(k)", "[i == m] - p(i, k) == ([i == m] - p(i, T))*(1 - mu)^(k - T)")
         proof.step("at T", "decayed(T)", "(1 - mu)^(T - T) == 1")
         with proof.fix("k in range(T, oo)"), proof.suppose("decayed(k)"):
             power = "(1 - mu)^(k + 1 - T) == (1 - mu)*(1 - mu)^(k - T)"
-            proof.step("one more", "decayed(k + 1)", power, "leader(k) == m", at("update", "k", "m"))
+            proof.step("one more", "decayed(k + 1)", power, "leader(k) == m", at("update", "k", "i"))
         proof.step("from T on", "all(decayed(k) for k in range(T, oo))", induction("at T", "one more"))
     proof.conclude("from T on")
 
 
 @Derivation(
     "discrete-second-phase",
-    "misled or all(1 - p(m, k) <= max(0, 1 - q - (r - 1)*x(k), 1 - (r - 1)*q - x(k)) for k in range(T, oo))",
+    {
+        "drained": "misled or all(p(j, k) == max(p(j, T) - x(k), 0) for j in range(r) if j != m for k in range(T, oo))",
+        "error": "misled or all(1 - p(m, k) <= max(0, 1 - q - (r - 1)*x(k), 1 - (r - 1)*q - x(k)) for k in range(T, oo))",
+    },
     ["r >= 2", "n_L >= 1", "0 <= T <= n_L"],
     models=[ESTIMATOR, DPURSUIT, BEST_ACTION],
     integer="T",
@@ -72,4 +74,19 @@ def discrete_second_phase(proof: Proof) -> None:
             proof.step("few", "n <= r - 1", summed("alive(j) <= 1 - [j == m] for j in range(r)"))
             bound = "1 - p(m, k) <= max(0, 1 - q - (r - 1)*x(k), 1 - (r - 1)*q - x(k))"
             proof.step("at an end", bound, "linear", "empty", "few")
+    proof.conclude("from T on", part="drained")
     proof.conclude("at an end")
+
+
+@Derivation(
+    "decay",
+    "x*(1 - mu)^n < epsilon",
+    {**{text: text for text in ("x > 0", "0 < mu < 1", "epsilon > 0")}, "late": "n > log(x/epsilon)/log(1/(1 - mu))"},
+    real="x mu epsilon",
+    integer="n",
+)
+def decay(proof: Proof) -> None:
+    proof.step("rate", "log(1/(1 - mu)) == -log(1 - mu) > 0")
+    proof.step("exponent", "n*log(1 - mu) < -log(x/epsilon)", "late", "rate")
+    proof.step("power", "(1 - mu)^n < exp(-log(x/epsilon))", "exponent", rule("power-positive", x="1 - mu", y="n"))
+    proof.conclude("power", "exp(-log(x/epsilon)) == epsilon/x")

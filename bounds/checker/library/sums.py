@@ -2,7 +2,7 @@
 
 from bounds.checker.derivation import Derivation, Labelled
 from bounds.checker.proof import Proof
-from bounds.checker.reasons import at, induction
+from bounds.checker.reasons import at, induction, taking
 
 
 def _by_induction(name: str, claim: str, given: Labelled = (), *, start: str = "m") -> Derivation:
@@ -57,9 +57,12 @@ def largest(proof: Proof) -> None:
     proof.let("tops(j, end)", "all(f(i) <= f(j) for i in range(m, end))")
     proof.let("attained(end)", "any(tops(j, end) for j in range(m, end))")
     proof.step("one", "tops(m, m + 1)")
-    proof.step("first", "attained(m + 1)", "one")
+    proof.step("first", "attained(m + 1)", taking("m", "one"))
     with proof.fix("end in range(m + 1, oo)", "j in range(m, end)"), proof.suppose("tops(j, end)"):
-        proof.step("old or new", "tops(j, end + 1) or tops(end, end + 1)")
-        proof.step("next", "attained(end + 1)", "old or new")
-    proof.step("each end", "all(attained(end) for end in range(m + 1, oo))", induction("first", "next"))
+        proof.let("winner", "j if f(j) >= f(end) else end")
+        proof.step("old or new", "tops(winner, end + 1)")
+        proof.step("next", "attained(end + 1)", taking("winner", "old or new"))
+    with proof.fix("end in range(m + 1, oo)"), proof.suppose("attained(end)"):
+        proof.step("one more", "attained(end + 1)", at("next", "end"))
+    proof.step("each end", "all(attained(end) for end in range(m + 1, oo))", induction("first", "one more"))
     proof.conclude(at("each end", "n"))

@@ -1,15 +1,15 @@
 """Prove a goal that may hold quantifiers and processes: take it apart, ground the facts, and call the solvers."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 from bounds.kernel import logic
-from bounds.kernel.smt import Theory, by_smt
+from bounds.kernel.smt import Theory, atom_parts, by_smt
 from bounds.kernel.theorem import Theorem
 from bounds.prover.arithmetic import prove_goal
 from bounds.prover.budget import Budget
 from bounds.prover.structural.grounding import LOGIC_WORK, Grounding, joined, parts_of
 from bounds.terms.binding import opened
-from bounds.terms.term import INT, TRUE, Term, conjuncts, subterms
+from bounds.terms.term import INT, OVER_OUTCOMES, TRUE, Term, conjuncts, subterms
 
 GENERATIONS = 3
 _POLYNOMIAL_WORK = 100_000
@@ -84,7 +84,9 @@ class Deduction:
             generations.append(ground := self._unguarded(grounding))
             if goal.op not in _STRUCTURE and (theorem := _by_polynomials(goal, ground)):
                 return grounding.closed(theorem)
-        for ground in generations[: GENERATIONS - 1] if goal.op not in _STRUCTURE else []:
+        for ground in generations[: GENERATIONS - 1]:
+            if not _is_in_reach(goal, ground):
+                continue
             if theorem := prove_goal(goal, ground, Budget(self.seconds / len(generations))):
                 return grounding.closed(theorem)
         raise OpenGoalError(goal)
@@ -111,6 +113,15 @@ class Deduction:
 
 def is_arithmetic(formula: Term) -> bool:
     return not any(node.op in _STRUCTURE for node in subterms(formula, inside_binders=False))
+
+
+def _is_in_reach(goal: Term, facts: Sequence[Theorem]) -> bool:
+    """Arithmetic cannot help with a quantified goal, or with a probability that no fact speaks of."""
+
+    def measures(*formulas: Term) -> set[Hashable]:
+        return {atom_parts(x)[0] for x in subterms(*formulas, inside_binders=False) if x.op in OVER_OUTCOMES}
+
+    return is_arithmetic(goal) and measures(goal) <= measures(*(fact.conclusion for fact in facts))
 
 
 def _is_range(formula: Term) -> bool:

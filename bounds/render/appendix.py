@@ -1,0 +1,82 @@
+"""The checker's reports as a LaTeX appendix that compiles alone."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from bounds.checker.abbreviations import folded
+from bounds.checker.reports import Report, Step, Verdict
+from bounds.render.checks import numeric_text, witness_text
+from bounds.render.latex import document, escaped, fitted, symbol_latex, term_latex
+from bounds.terms.binding import Lambda, as_function
+from bounds.terms.term import Term
+
+Names = Mapping[str, Term | Lambda]
+
+
+def appendix_latex(reports: Sequence[Report]) -> str:
+    """Each report, and then each lemma that they rest on, once."""
+    named = {report.derivation for report in reports}
+    lemmas = {x.derivation: x for report in reports for x in report.lemmas() if x.derivation not in named}
+    parts = [line for report in reports for line in _section(report)]
+    if lemmas:
+        parts += [r"\section*{Lemmas}", *(line for lemma in lemmas.values() for line in _section(lemma))]
+    return document("\n".join(parts), title="Machine-checked derivations", preamble=r"\setlength{\parindent}{0pt}")
+
+
+def _section(report: Report) -> Iterator[str]:
+    statement = report.derivation.statement
+    names = statement.context(0).abbreviations()
+    yield rf"\subsection*{{{escaped(report.name)}: {report.verdict}}}"
+    yield from _definitions(names, {})
+    for label, formula in statement.hypotheses.items():
+        is_text = any(sign in label for sign in "<>=")
+        yield _line("Given" + f" ({escaped(label)})" * (not is_text), formula, names)
+    for formula in statement.conclusions.values():
+        yield _line(r"\textbf{Claim}", formula, names)
+    if report.note:
+        yield escaped(report.note) + r"\par"
+    if report.witness is not None:
+        yield rf"\textbf{{Witness:}} {escaped(witness_text(report.witness))}.\par"
+    if report.has_argument:
+        yield from _table("The source's own argument", report.steps, names)
+    yield from _table("The counterexample" if report.derivation.witness else "The proof", report.proof, names)
+    if report.axioms:
+        yield rf"{{\raggedright\footnotesize Axioms and oracles: {escaped(', '.join(report.axioms))}.\par}}"
+
+
+def _line(heading: str, formula: Term, names: Names) -> str:
+    return fitted(f"{heading}: {_mathematics(formula, names)}") + r"\par\smallskip"
+
+
+def _mathematics(term: Term, names: Names) -> str:
+    return f"${term_latex(folded(term, names))}$"
+
+
+def _definitions(names: Names, known: Names) -> Iterator[str]:
+    """The abbreviations that are new, each in terms of those before it."""
+    earlier: dict[str, Term | Lambda] = {}
+    for name, meaning in names.items():
+        if known.get(name) != meaning:
+            function = as_function(meaning)
+            parameters = f"({', '.join(map(term_latex, function.parameters))})" * bool(function.parameters)
+            yield (
+                fitted(f"Let ${symbol_latex(name)}{parameters} :=$ {_mathematics(function.body, earlier)}")
+                + r"\par\smallskip"
+            )
+        earlier[name] = meaning
+
+
+def _table(title: str, steps: Sequence[Step], names: Names) -> Iterator[str]:
+    yield rf"\subsubsection*{{{title}}}"
+    yield r"\begin{longtable}{@{}p{0.16\linewidth}p{0.7\linewidth}l@{}}\toprule Line & Statement & Verdict \\ \midrule\endhead"
+    for step in steps:
+        cell = list(_definitions(step.names, names)) if step.term is not None else []
+        names = {**names, **step.names}
+        if step.blocks:
+            cell.append(rf"\emph{{{escaped('; '.join(step.blocks))}:}}\par")
+        cell.append(escaped(step.statement) if step.term is None else fitted(_mathematics(step.term, step.names)))
+        witness = "" if step.witness is None else f"witness: {witness_text(step.witness)}"
+        remarks = [step.reason and f"by {step.reason}", step.note, witness, numeric_text(step)]
+        cell.append(rf"\par{{\raggedright\footnotesize {escaped('; '.join(filter(None, remarks)))}\par}}")
+        verdict = step.verdict if step.verdict is Verdict.PROVED else rf"\textbf{{{step.verdict}}}"
+        yield rf"\raggedright {escaped(step.label)} & {' '.join(cell)} & {verdict} \\"
+    yield r"\bottomrule\end{longtable}"
