@@ -85,15 +85,15 @@ def self_bounding(proof: Proof) -> None:
     # The numbers before `start` need not be looked at: none of them can be the largest and above the limit.
     proof.let("enough(start)", "all(implies(c >= limit and caps_from(start, c), capped(c)) for c in reals)")
     proof.step("all of them", "enough(0)")
-    with proof.fix("start in range(n)"), proof.suppose("enough(start)"):
-        with proof.fix("c in reals"), proof.suppose("c >= limit and caps_from(start + 1, c)"):
-            proof.let("top", "max(c, f(start))")
+    with proof.fix("start in range(oo)"), proof.suppose("enough(start)"), proof.fix("c in reals"):
+        proof.let("top", "max(c, f(start)) if start < n else c")
+        with proof.suppose("c >= limit and caps_from(start + 1, c)"):
             proof.step("above the limit", "top >= limit")
             proof.step("one more", "caps_from(start, top)")
             proof.step("a bound", "capped(top)", "above the limit", "one more", at("enough(start)", "top"))
-            proof.step("improved", "f(start) <= b + factor*top", "a bound", at("improves", "top"))
+            proof.step("improved", "implies(start < n, f(start) <= b + factor*top)", "a bound", at("improves", "top"))
             proof.step("not the largest", "top == c", "improved")
             proof.step("one fewer", "capped(c)", "a bound", "not the largest")
-    proof.step("each start", "all(enough(start) for start in range(n + 1))", induction("all of them", "one fewer"))
+    proof.step("each start", "all(enough(start) for start in range(oo))", induction("all of them", "one fewer"))
     proof.step("none of them", "caps_from(n, limit)")
     proof.conclude("none of them", at("each start", "n", "limit"))
