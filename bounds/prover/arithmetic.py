@@ -27,6 +27,7 @@ TACTICS: list[tuple[int, Tactic]] = [
     (0, logic.immediate),
     (0, logic.tidy_facts),
     (0, logic.connectives),
+    (0, algebra.from_one_fact),
     (0, algebra.by_structure),
     (0, algebra.factorise),
     (0, solver.quickly),

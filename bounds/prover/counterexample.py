@@ -47,6 +47,8 @@ class Hunt:
         self.variables = [node for node in subterms(claim, *hypotheses) if is_variable(node)]
         self.budget = Budget(0)
         self.random = Random(0)
+        # How many points that are too close to call may still be checked exactly. Equality breaks only some claims.
+        self.doubts = 12.0 if any(node.op in ("lt", "not") for node in subterms(claim)) else 2.0
         self.rejected: set[tuple[Fraction, ...]] = set()
         self.check_cost = 30 + 6 * size(all_of(claim, *hypotheses))
         self.region = Region(self.variables, self.hypotheses, self.budget)
@@ -121,7 +123,12 @@ class Hunt:
         rows = list(zip(self.region.shortfalls(samples), samples.margins(self.claim), strict=True))
         suspects = [row for row, (miss, margin) in enumerate(rows) if not miss and not margin > 0]
         suspects.sort(key=lambda row: (not rows[row][1] < 0, sum(_oddness(position) for position in points[row])))
+        self.doubts += 0.1
         for row in suspects[:_CHECKS_PER_BATCH]:
+            if not rows[row][1] < 0:
+                if self.doubts < 1:
+                    break
+                self.doubts -= 1
             if (found := self._exact(samples, row, _DIGITS if rows[row][1] < 0 else _DIGITS[1:3])) is not None:
                 return [], found
         return [2 + miss if miss else margin if margin > 1e-290 else 1.5 for miss, margin in rows], None

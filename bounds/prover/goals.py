@@ -19,6 +19,7 @@ from bounds.terms.evaluation import Point, UndecidedError, UndefinedError
 from bounds.terms.term import Symbol, Term, conjuncts, symbols_in
 
 FINAL = 100
+FREE = -1  # The cost of a move that loses nothing and cannot be repeated for ever: it gives back its tactic's.
 _SIDE_CONDITION_ALLOWANCE = 3
 _MAX_NESTING = 60
 
@@ -196,14 +197,12 @@ class Goal:
     def _successful_move(self, allowance: int) -> Move | None:
         surcharge = 0
         for cost, tactic in self.search.tactics:
-            left, deterrent = allowance - cost - surcharge, 0
-            for move in self._moves(tactic, 2 * left + 1) if left >= 0 else ():
-                if move.cost <= left and all(part.solve(left - move.cost) for part in move.parts):
+            spare = allowance - cost - surcharge
+            for rank, move in enumerate(self._moves(tactic, 2 * spare + 1)):
+                left = spare - move.cost - (rank + 1) // 2
+                if left >= 0 and all(part.solve(left) for part in move.parts):
                     return move
-                left, deterrent = left - (not deterrent % 2), deterrent + 1
                 surcharge = max(surcharge, move.deters)
-                if left < 0:
-                    break
         return None
 
     def _moves(self, tactic: Tactic, most: int) -> Iterator[Move]:

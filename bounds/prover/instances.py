@@ -17,6 +17,7 @@ from bounds.terms.evaluation import Point, UndecidedError, UndefinedError
 from bounds.terms.term import BOOL, INT, Term, equal, exp, log, number, subterms
 
 _PIECEWISE = ("abs", "max", "min", "if")
+_WORK_PER_UNIT = 3
 _MAX_ROOT = 6
 _MAX_PAIRS = 15
 _MAX_BITS = 130
@@ -68,9 +69,9 @@ def ask(
         if _degree(claim) > limit:
             return Attempt(None, 0)
         premises = [premise for premise in premises if _degree(premise.conclusion) <= limit]
-    budget.require(1200 + 20 * sum(map(_node_count, formulas)))
-    attempt = by_smt(claim, premises, theory, min(work, max(budget.left, 2000)), model=model)
-    budget.spend(attempt.work)
+    budget.require(2000 + 12 * sum(map(_node_count, [claim, *(premise.conclusion for premise in premises)])))
+    attempt = by_smt(claim, premises, theory, min(work, max(_WORK_PER_UNIT * budget.left, 2000)), model=model)
+    budget.spend(attempt.work // _WORK_PER_UNIT)
     return attempt
 
 
@@ -145,6 +146,10 @@ def pair_instances(formulas: Sequence[Term]) -> list[Theorem]:
         *(("exp-against-log", x, y) for x in exps for y in logs),
     ]
     found = [lemma(*use) for use in uses if use[1].free or use[2].free][:_MAX_PAIRS]
+    roundings = [atom for atom in atoms if atom.op in ("floor", "ceil") and atom.free]
+    for first, second in list(combinations(roundings, 2))[:6]:
+        if (ratio := _ratio(first.args[0], second.args[0])) is not None:
+            found += [lemma("ordered", ratio.denominator * first, ratio.numerator * second + n) for n in (-1, 0, 1)]
     powers = [atom for atom in atoms if atom.op == "pow" and atom.args[1].op != "number"]
     for low, high in list(permutations(powers, 2))[:_MAX_PAIRS]:
         if low.args[0] is high.args[0] and _is_next(low.args[1], high.args[1]):
@@ -152,9 +157,20 @@ def pair_instances(formulas: Sequence[Term]) -> list[Theorem]:
     return found
 
 
+def _trial_value(term: Term, atoms: Sequence[Term], trial: int) -> Fraction | None:
+    return _Model({atom: Fraction((n + 2) ** trial) for n, atom in enumerate(atoms)}).value(term)
+
+
 def _is_next(low: Term, high: Term) -> bool:
-    values = {atom: number(n * n + 2) for n, atom in enumerate(atoms_within(low, high))}
-    return bracket(replaced(high - low, values), 3) == (1, 1)
+    return _trial_value(high - low, atoms_within(low, high), 3) == 1
+
+
+def _ratio(first: Term, second: Term) -> Fraction | None:
+    """A small r for which first - r*second seems to be constant."""
+    atoms = atoms_within(first, second)
+    a, b, c, d = (_trial_value(term, atoms, trial) for term in (first, second) for trial in (2, 3))
+    ratio = None if a is None or b is None or c is None or d is None or c == d else (a - b) / (c - d)
+    return ratio if ratio and max(abs(ratio.numerator), ratio.denominator) <= _MAX_ROOT else None
 
 
 def wholeness(term: Term) -> list[Theorem]:

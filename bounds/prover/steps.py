@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from bounds.kernel.logic import discharge, instantiate, modus_ponens
 from bounds.kernel.smt import Theory, by_smt
 from bounds.kernel.theorem import RuleError, Theorem
-from bounds.terms.term import Operand, Term, equal, term_of, variable
+from bounds.terms.term import BOOL, COMPARISONS, CONNECTIVES, Operand, Term, equal, term_of, variable
 
 _WORK = 3_000_000  # These steps are known to hold, so this limit only guards against a fault.
 
@@ -22,6 +22,22 @@ def linearly(claim: Term, *premises: Theorem) -> Theorem:
     """The claim, by logic and linear arithmetic."""
     same = next((premise for premise in premises if premise.conclusion is claim), None)
     return same or by_z3(claim, premises, Theory.LINEAR)
+
+
+def logically(claim: Term, *premises: Theorem) -> Theorem:
+    """As `linearly`, where it does not matter what the sides of the comparisons are. Such steps recur, and are kept."""
+    sides: dict[Term, Term] = {}
+
+    def outline(formula: Term) -> Term:
+        if formula.op in CONNECTIVES | COMPARISONS or formula.op in ("number", "truth"):
+            return formula.with_args(*map(outline, formula.args))
+        return sides.setdefault(formula, slot(len(sides)) if formula.sort is not BOOL else formula)
+
+    rule = outline(claim)
+    for premise in reversed(premises):
+        rule = outline(premise.conclusion) >> rule
+    values = {name: side for side, name in sides.items() if name is not side}
+    return applied(with_values(_valid(rule, Theory.LINEAR), values), *premises)
 
 
 def by_rule(rule: Callable[..., Term], terms: Sequence[Operand], theory: Theory = Theory.REAL) -> Theorem:

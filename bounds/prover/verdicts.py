@@ -18,7 +18,7 @@ Verdict: TypeAlias = Literal["proved", "refuted", "vacuous", "unknown"]
 
 _FIRST_LOOK_SECONDS = 0.012
 _SEARCH_SHARE = 0.75
-_HUNT_PER_SEARCH = 0.3
+_HUNT_PER_SEARCH = 0.2
 
 
 @dataclass(frozen=True)

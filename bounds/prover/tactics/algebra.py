@@ -2,19 +2,29 @@
 
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 
 from bounds.kernel.logic import assume
 from bounds.kernel.theorem import Theorem
-from bounds.prover.goals import FINAL, Goal, Move, above_zero
+from bounds.prover.goals import FINAL, FREE, Goal, Move, above_zero
 from bounds.prover.instances import atoms_within
 from bounds.prover.lemmas import lemma
 from bounds.prover.normal_form import is_exponential
-from bounds.prover.polynomials import ZERO, Polynomial, Ring, atoms_of, product, size, summands
-from bounds.prover.steps import by_rule, linearly
+from bounds.prover.polynomials import (
+    ZERO,
+    Polynomial,
+    Ring,
+    atoms_of,
+    divisor_of,
+    is_arithmetic,
+    product,
+    size,
+    summands,
+)
+from bounds.prover.steps import by_rule, linearly, logically
 from bounds.prover.tactics.logic import cases, is_new_split
 from bounds.prover.tactics.restating import Restatement, exponential, forms_of, logarithmic, simplified, two_sides
-from bounds.terms.term import Term, all_of, equal, number
+from bounds.terms.term import Term, all_of, equal, number, subterms
 
 
 def difference(comparison: Term) -> Term:
@@ -22,11 +32,38 @@ def difference(comparison: Term) -> Term:
     return high if low is ZERO else high - low
 
 
+def from_one_fact(goal: Goal) -> Iterator[Move]:
+    """A bound on one variable that a fact gives. This is the commonest goal of all, and Z3 need not be asked yet."""
+    if (mine := _as_bound(goal.claim)) is not None:
+        for fact in goal.facts:
+            if (theirs := _as_bound(fact)) is not None and theirs[:2] == mine[:2] and theirs[2:] >= mine[2:]:
+                yield Move(("since ", fact), (), partial(linearly, goal.claim, assume(fact)))
+                return
+
+
+@lru_cache(maxsize=2**12)
+def _as_bound(formula: Term) -> tuple[Term, int, Fraction, bool] | None:
+    """x, s, c and the strictness, if the formula is linear in one variable and says that s*x >= c."""
+    if formula.op not in ("le", "lt") or len(atoms := atoms_within(formula)) != 1 or atoms[0].args:
+        return None
+    if any(
+        not is_arithmetic(node) or divisor_of(node) is not None or node.op == "pow"
+        for node in subterms(*formula.args)
+        if node.args
+    ):
+        return None
+    ring = Ring(term := difference(formula))
+    weights = {len(powers) and powers[0][1]: weight for powers, weight in ring.monomials(ring.quotient(term)[0])}
+    if max(weights, default=0) != 1:
+        return None
+    return atoms[0], 1 if weights[1] > 0 else -1, -weights.get(0, Fraction(0)) / abs(weights[1]), formula.op == "lt"
+
+
 def by_structure(goal: Goal) -> Iterator[Move]:
     """An exponential is positive, and so is a sum, a product or a power of positive terms."""
     if goal.claim.op not in ("le", "lt") or goal.claim.args[0] is not ZERO:
         return
-    term, combine = goal.claim.args[1], partial(linearly, goal.claim)
+    term, combine = goal.claim.args[1], partial(logically, goal.claim)
     if term.op == "exp":
         yield Move(("as exp is positive",), (), lambda: combine(lemma("exp-positive", *term.args)))
     elif is_exponential(term):
@@ -110,7 +147,8 @@ def take_logarithms(goal: Goal) -> Iterator[Move]:
     if goal.excess is None:
         return
     for form in logarithmic(goal, goal.excess):
-        yield form.move(goal)
+        is_last = not any(is_exponential(atom) and atom.free for atom in atoms_within(form.value))
+        yield form.move(goal, cost=FREE if is_last else 0, deters=is_last)
     for sides in two_sides(goal.excess):
         for side in sides:
             ring = Ring(side)

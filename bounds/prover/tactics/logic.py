@@ -1,15 +1,17 @@
 """Connectives, case splits and equations."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
+from bounds.kernel.definedness import defined
 from bounds.kernel.logic import assume
 from bounds.kernel.numeric import by_evaluation
 from bounds.kernel.theorem import RuleError, Theorem
 from bounds.prover.goals import FINAL, Goal, Move, truth_of, variables_of
 from bounds.prover.polynomials import ZERO, is_arithmetic, size
 from bounds.prover.solving import solutions
-from bounds.prover.steps import by_rule, cut, discharged, linearly, replaced, rewritten
+from bounds.prover.steps import by_rule, cut, discharged, linearly, logically, replaced, rewritten
 from bounds.terms.term import COMPARISONS, FALSE, INT, Term, all_of, any_of, conjuncts, equal, subterms
 
 _PIECEWISE = ("abs", "max", "min", "if")
@@ -49,6 +51,11 @@ def cases(goal: Goal, conditions: Sequence[Term], *, cost: int = 0, deters: int 
 
     listed = [piece for condition in conditions for piece in ("; ", condition)][1:]
     return Move(("by cases: ", *listed), [goal.given(condition) for condition in conditions], build, cost, deters)
+
+
+def relying(move: Move, *proved: Goal) -> Move:
+    """The move, which assumes the claims of these goals that already have plans."""
+    return replace(move, build=lambda *parts: cut(move.build(*parts), *(goal.theorem() for goal in proved)))
 
 
 def is_new_split(goal: Goal, condition: Term) -> bool:
@@ -92,7 +99,7 @@ def tidy_facts(goal: Goal) -> Iterator[Move]:
 
 
 def connectives(goal: Goal) -> Iterator[Move]:
-    claim, combine = goal.claim, partial(linearly, goal.claim)
+    claim, combine = goal.claim, partial(logically, goal.claim)
     if claim.op == "and":
         yield Move((), [goal.sub(part) for part in claim.args], combine, deters=FINAL)
     elif claim.op == "implies":
@@ -120,7 +127,7 @@ def _nonzero_by_parts(goal: Goal, term: Term) -> Iterator[Move]:
 
     if is_arithmetic(term):
         parts = [goal.sub(~equal(operand, 0)) for operand in operands]
-        yield Move((), parts, lambda *theorems: linearly(goal.claim, by_rule(rule, operands), *theorems))
+        yield Move((), parts, lambda *theorems: logically(goal.claim, by_rule(rule, operands), *theorems))
 
 
 def alternatives(goal: Goal) -> Iterator[Move]:
@@ -179,7 +186,9 @@ def use_equation(goal: Goal) -> Iterator[Move]:
     for *_, x, value, fact in sorted(options, key=lambda option: option[:3])[:3]:
         equation = goal.sub(equal(x, value))
         if equation.solve(0):
-            yield substitution(goal, x, value, equation, [other for other in goal.facts if other is not fact])
+            domain = [part for part in conjuncts(defined(value)) if part not in goal.facts and goal.shown(part)]
+            move = substitution(goal, x, value, equation, [other for other in goal.facts if other is not fact] + domain)
+            yield relying(move, *map(goal.sub, domain))
             return
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bounds.kernel.logic import assume
 from bounds.kernel.numeric import by_evaluation, by_intervals
 from bounds.kernel.theorem import Theorem
-from bounds.prover.goals import FINAL, Goal, Move, truth_of, variables_of
+from bounds.prover.goals import FINAL, FREE, Goal, Move, truth_of, variables_of
 from bounds.prover.instances import atoms_within, bracket
 from bounds.prover.polynomials import size
 from bounds.prover.solving import solutions
@@ -82,7 +82,7 @@ def forget(goal: Goal) -> Iterator[Move]:
 
                 part = goal.sub(goal.claim, facts)
                 if part.is_plausible:
-                    yield Move((), [part], build, deters=FINAL)
+                    yield Move((), [part], build, FREE, deters=FINAL)
                     return
 
 

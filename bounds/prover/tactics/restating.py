@@ -11,8 +11,8 @@ from bounds.kernel.theorem import Theorem
 from bounds.prover.goals import Goal, Move
 from bounds.prover.lemmas import lemma
 from bounds.prover.normal_form import Promise, is_exponential, is_root
-from bounds.prover.polynomials import ONE, Polynomial, Ring, fraction, product
-from bounds.prover.steps import applied, by_rule, linearly
+from bounds.prover.polynomials import ONE, ZERO, Polynomial, Ring, fraction, product
+from bounds.prover.steps import applied, by_rule, linearly, logically
 from bounds.terms.term import Term, equal, exp, log
 
 _MAX_POWER = 12
@@ -25,12 +25,13 @@ class Restatement(NamedTuple):
 
     def move(self, goal: Goal, *, cost: int = 0, deters: int = 0) -> Move:
         part = goal.signed(self.value, goal.strict, normal=True)
-        return Move(self.reason, [part], lambda theorem: linearly(goal.claim, theorem, self.proof()), cost, deters)
+        combine = logically if goal.claim.args[0] is ZERO else linearly
+        return Move(self.reason, [part], lambda theorem: combine(goal.claim, theorem, self.proof()), cost, deters)
 
     def then(self, other: "Restatement") -> "Restatement":
         def proof() -> Theorem:
             first, second = self.proof(), other.proof()
-            return linearly(same_sign(first.conclusion.args[0].args[0].args[1], other.value), first, second)
+            return logically(same_sign(first.conclusion.args[0].args[0].args[1], other.value), first, second)
 
         return Restatement(other.value, cache(proof), other.reason)
 

@@ -130,7 +130,7 @@ def value_at(goal: Goal, shape: Shape, anchor: Term) -> set[int] | None:
 
 def from_anchor(goal: Goal) -> Iterator[Move]:
     """The function is at least 0 at an anchor, and rises as x moves away from it."""
-    options = []
+    options, served = [], []
     for rank, shape in enumerate(shapes(goal) if goal.samples.count else ()):
         ends = [limit.value for limit in limits(goal, shape.x)]
         for anchor in anchors(goal, shape):
@@ -139,7 +139,9 @@ def from_anchor(goal: Goal) -> Iterator[Move]:
                     is_detour = bool(signs) and anchor not in ends and goal.samples.sign(shape.slope) is not None
                     options.append(((is_detour, shape.difficulty[0], bool(signs), rank), shape, anchor))
     for (is_detour, _, is_loose, _), shape, anchor in sorted(options, key=lambda option: option[0]):
-        yield _rising(goal, shape, anchor, is_loose, int(is_detour))
+        if not is_detour or shape not in served:
+            served.append(shape)
+            yield _rising(goal, shape, anchor, is_loose, 2 * is_detour)
 
 
 class _Stretch(NamedTuple):

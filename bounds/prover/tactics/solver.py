@@ -15,10 +15,12 @@ from bounds.prover.instances import (
     unary_instances,
 )
 from bounds.prover.lemmas import lemma
+from bounds.prover.polynomials import size
 from bounds.terms.term import INT, Term
 
 _QUICK = 12_000
 _THOROUGH = 300_000
+_LONGEST = 300
 _ROUNDS = 10
 _MOST_ATOMS = 24
 
@@ -46,11 +48,11 @@ def _theories(formulas: Sequence[Term]) -> list[Theory]:
     rounds = any(atom.op in ("floor", "ceil") for atom in atoms)
     if rounds or len(atoms) > 8:
         return [Theory.LINEAR, Theory.REAL, Theory.MIXED]
-    return [Theory.REAL, Theory.LINEAR] if any(atom.sort is INT or atom.args for atom in atoms) else [Theory.REAL]
+    return [Theory.REAL, Theory.LINEAR] if any(atom.sort is INT for atom in atoms) else [Theory.REAL]
 
 
 def quickly(goal: Goal) -> Iterator[Move]:
-    if not goal.as_written and goal.excess is None:
+    if (not goal.as_written and goal.excess is None) or (size(goal.claim) > _LONGEST and goal.excess is not None):
         return
     for facts in _circles(goal):
         formulas = [goal.claim, *facts]

@@ -1,29 +1,25 @@
 """Changes of variable, and all that is particular to integers: roundings, first cases and induction."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
+from dataclasses import replace
 
 from bounds.kernel.axioms import SYMBOLS, axiom
 from bounds.kernel.logic import assume, generalise, instantiate, specialise
 from bounds.kernel.theorem import Theorem
-from bounds.prover.goals import Goal, Move, variables_of
+from bounds.prover.goals import FREE, Goal, Move, variables_of
 from bounds.prover.instances import atoms_within
 from bounds.prover.lemmas import lemma
 from bounds.prover.normal_form import Promise
 from bounds.prover.samples import rational
 from bounds.prover.steps import applied, cut, discharged, linearly, replaced, with_values
 from bounds.prover.tactics.algebra import difference
-from bounds.prover.tactics.logic import cases, from_facts, is_new_split, substitution
+from bounds.prover.tactics.logic import cases, from_facts, is_new_split, negated, relying, substitution
 from bounds.prover.tactics.ranges import limits
 from bounds.prover.tactics.restating import cleared
 from bounds.terms.binding import Lambda, fresh
 from bounds.terms.term import COMPARISONS, INT, REAL, Term, conjuncts, equal, exp, log, number, variable
 
 _SMALL = 40
-
-
-def _generalised(goal: Goal, names: Mapping[Term, Term], facts: Sequence[Term]) -> tuple[Goal, dict[Term, Term]]:
-    part = goal.sub(replaced(goal.claim, names), [replaced(fact, names) for fact in facts])
-    return part, {name: term for term, name in names.items()}
 
 
 def name_rounding(goal: Goal) -> Iterator[Move]:
@@ -34,12 +30,14 @@ def name_rounding(goal: Goal) -> Iterator[Move]:
     name = fresh("m", INT, [goal.claim, *goal.facts])
     definition = lemma("floor" if rounding.op == "floor" else "ceiling", *rounding.args)
     sides = conjuncts(definition.conclusion)
-    part, values = _generalised(goal, {rounding: name}, [*goal.facts, *sides])
+    part = goal.sub(
+        replaced(goal.claim, {rounding: name}), [replaced(f, {rounding: name}) for f in (*goal.facts, *sides)]
+    )
 
     def build(theorem: Theorem) -> Theorem:
-        return from_facts(goal, with_values(theorem, values), sides, definition)
+        return from_facts(goal, with_values(theorem, {name: rounding}), sides, definition)
 
-    yield Move(("writing ", name, " for ", rounding), [part], build, deters=3)
+    yield Move(("writing ", name, " for ", rounding), [part], build, FREE, deters=3)
 
 
 def _least(goal: Goal, n: Term) -> tuple[Term, Goal] | None:
@@ -58,22 +56,32 @@ def _integers(goal: Goal) -> list[Term]:
 
 def relax(goal: Goal) -> Iterator[Move]:
     """Let the integers be real, after using that a strict inequality between integers has a gap of 1."""
+    if move := _relaxed(goal):
+        yield move
+
+
+def _relaxed(goal: Goal) -> Move | None:
     integers = _integers(goal)
     if not integers or goal.claim.op not in ("le", "lt"):
-        return
+        return None
     names = {n: variable(n.value.name) for n in integers}
-    floors = [found for n in integers if (found := _least(goal, n))]
+    floors = [found[1] for n in integers if (found := _least(goal, n))]
     sharpened = [_with_gap(goal, fact) for fact in goal.facts]
-    facts = [fact for fact, _ in sharpened] + [part.claim for _, part in floors]
-    part, values = _generalised(goal, names, facts)
-    if not part.samples.is_defined(difference(part.claim)):
-        return
+    facts = [fact for fact, _ in sharpened] + [floor.claim for floor in floors]
+    denial, is_denial = _with_gap(goal, negated(goal.claim))
+    for claim in dict.fromkeys([goal.claim, negated(denial)]):
+        part = goal.sub(replaced(claim, names), [replaced(fact, names) for fact in facts])
+        if part.is_plausible and part.samples.is_defined(difference(part.claim)):
+            break
+    else:
+        return None
 
     def build(theorem: Theorem) -> Theorem:
-        known = [proof() for _, proof in sharpened if proof] + [least.theorem() for _, least in floors]
-        return from_facts(goal, with_values(theorem, values), facts, *known)
+        known = [proof() for _, proof in sharpened if proof] + [floor.theorem() for floor in floors]
+        general = from_facts(goal, with_values(theorem, {real: n for n, real in names.items()}), facts, *known)
+        return linearly(goal.claim, general, *([is_denial()] if is_denial and claim is not goal.claim else []))
 
-    yield Move((), [part], build, deters=3)
+    return Move((), [part], build, FREE, deters=3)
 
 
 def _with_gap(goal: Goal, fact: Term) -> tuple[Term, Promise | None]:
@@ -92,25 +100,24 @@ def first_case(goal: Goal) -> Iterator[Move]:
         if (found := _least(goal, n)) and abs(found[0].value) <= _SMALL:
             least, known = found
             split = cases(goal, [equal(n, least), n >= least.value + 1], why=[known.claim])
-            yield Move(split.reason, split.parts, lambda *parts, s=split, k=known: cut(s.build(*parts), k.theorem()))
+            is_enough = _relaxed(split.parts[1]) is not None or not split.parts[1].samples.count
+            yield relying(replace(split, cost=FREE if is_enough and _relaxed(goal) is None else 0), known)
 
 
 def zero_base(goal: Goal) -> Iterator[Move]:
     """Treat apart the edge at which the base of a power is 0, since the laws of logarithms fail there."""
-    for atom in atoms_within(goal.claim, *goal.facts) if goal.claim.op in COMPARISONS else ():
-        if atom.op == "pow" and (base := atom.args[0]).free and not goal.shown(base > 0):
-            is_root = atom.args[1].op == "number"
-            if goal.shown(base >= 0) and equal(base, 0) not in goal.facts:
-                split = cases(goal, [equal(base, 0), base > 0], why=[base >= 0])
-
-                def build(*theorems: Theorem, split: Move = split, base: Term = base) -> Theorem:
-                    return cut(split.build(*theorems), goal.setting.needed(base >= 0))
-
-                yield Move(split.reason, split.parts, build, cost=2 * is_root, deters=0 if is_root else 2)
-                return
-            if is_new_split(goal, base >= 0):
-                yield cases(goal, [base >= 0, base < 0], cost=2)
-                return
+    powers = [atom for atom in atoms_within(goal.claim, *goal.facts) if atom.op == "pow" and atom.args[0].free]
+    for base, exponent in sorted((atom.args for atom in powers), key=lambda args: args[1].op == "number"):
+        if goal.claim.op not in COMPARISONS or goal.shown(base > 0) or equal(base, 0) in goal.facts:
+            continue
+        if goal.shown(base >= 0):
+            cost, deters = (2, 0) if exponent.op == "number" else (FREE, 2)
+            split = cases(goal, [equal(base, 0), base > 0], why=[base >= 0], cost=cost, deters=deters)
+            yield relying(split, goal.sub(base >= 0))
+            return
+        if is_new_split(goal, base >= 0):
+            yield cases(goal, [base >= 0, base < 0], cost=2)
+            return
 
 
 def induction(goal: Goal) -> Iterator[Move]:
