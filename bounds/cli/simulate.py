@@ -121,7 +121,7 @@ def validate(
     epsilon: Epsilon,
     delta: Delta,
     names: Annotated[
-        list[str] | None, typer.Argument(metavar="[NAME]...", help="Results to test.  [default: all on pursuit]")
+        list[str] | None, typer.Argument(metavar="NAME", help="Results to test.  [default: all on pursuit]")
     ] = None,
     theta: Annotated[
         str | None, number("-t", "--theta", help="Least lead of the best action. Pursuit's theorems need it.")

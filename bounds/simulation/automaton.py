@@ -33,6 +33,13 @@ class Automaton:
         """About how many steps it takes to move most of the probability."""
         return math.ceil(1 / self.step if self.continuous else self.step)
 
+    def fastest(self, actions: int, error: Fraction) -> float:
+        """About how many steps it takes the others to fall to `error` between them, if one action always leads."""
+        share = min(float(error) / (1 - 1 / actions), 1)
+        if not self.continuous:
+            return float(self.step) * (1 - share)
+        return math.log(share) / math.log1p(-self.step) if self.step < 1 else 0
+
     @property
     def in_range(self) -> bool:
         """Whether floating point can follow so small a step."""

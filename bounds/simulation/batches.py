@@ -17,7 +17,7 @@ from bounds.terms.errors import InputError
 
 _SLICE_SECONDS = 0.02
 _CACHED_NUMBERS = 2**17  # A batch fits in cache if it can, but has enough runs to regroup as they stop.
-_REGROUPED_RUNS = 1024
+_REGROUPED_RUNS = 4096
 _MOST_NUMBERS = 2**21
 _CACHE_LINE = 8
 _NEGLIGIBLE = 1e-200
@@ -57,9 +57,13 @@ class Design:
     def first_step(self) -> int:
         return -self.actions * self.automaton.initial_samples
 
+    @cached_property
+    def earliest_stop(self) -> int:
+        return self.steps if self.until is None else int(self.automaton.fastest(self.actions, 1 - self.until))
+
     @property
     def seconds_per_run(self) -> float:
-        steps = self.steps if self.until is None else min(self.steps, 5 * self.automaton.time_scale)
+        steps = self.steps if self.until is None else min(self.steps, 2 * self.earliest_stop + 1)
         return (steps - self.first_step) * seconds_per_step(self.actions)
 
     @cached_property
@@ -112,8 +116,8 @@ class Batch:
         design = self.design
         while self.now < stop and self._running:
             length = 1 + int(_SLICE_SECONDS / seconds_per_step(design.actions) / max(self._running, LANES))
-            if design.until is not None:
-                length = min(length, max(-self.now, 0) + max(self.now // 16, 16))
+            if design.until is not None:  # Regroup often, but not so often that fetching the state is the main cost.
+                length = min(length, max(design.earliest_stop - self.now, 0) + max(self.now // 16, 16 + design.actions))
             self._advance(min(stop, self.now + length), _NO_HISTORY)
             if design.until is not None:
                 self._running = _move_running_first(self.state, self._running)

@@ -141,7 +141,7 @@ class _Search:
         scouting = _Stage(few, int(few * self.problem.delta), 2 * seed)
         end = math.ceil(_OCTAVE * math.log2(64 * _rough_time_scale(self.problem)))
         for point in range(0, end, _OCTAVE):
-            if self._fastest(point) < scouting.K:
+            if self._fastest(point) - 1 < scouting.K:
                 self._try(point, scouting)
         middle = scouting.point
         for point in range(max(middle - _OCTAVE, 0), middle + _OCTAVE, _OCTAVE // 4):
@@ -167,10 +167,7 @@ class _Search:
         )
 
     def _fastest(self, point: int) -> float:
-        """About K if the best action always led."""
-        start, epsilon = 1 - 1 / self.problem.actions, float(self.problem.epsilon)
-        scale = self._automaton(point).time_scale - 2
-        return scale * max(math.log(start / epsilon) if self.continuous else 1 - epsilon / start, 0)
+        return self._automaton(point).fastest(self.problem.actions, self.problem.epsilon)
 
     def _try(self, point: int, stage: "_Stage", expected: float = math.inf) -> bool:
         """Make this the stage's best point if its K is less in every environment."""

@@ -35,7 +35,10 @@ def inlined(function: Function) -> Function:
 
 
 def compiled(function: Function) -> Function:
-    """Compile on first use, and keep the machine code on disk if any folder can be written."""
+    """Compile on first use, and keep the machine code on disk if any folder can be written.
+
+    numba recompiles only when the function's own file changes: touch it after editing anything that it inlines.
+    """
     dispatcher: Any = njit(nogil=True, **_LEAN)(function)
     with suppress(RuntimeError):
         dispatcher.enable_caching()

@@ -25,7 +25,7 @@ Report: TypeAlias = Callable[[float], None]  # Hears of progress, counted in run
 
 MAX_WORKERS = 1024
 _CHUNK_SECONDS = 0.05
-_LEAST_CHUNK = 1024
+_LEAST_CHUNK = 4096
 _POLL_SECONDS = 0.1
 
 
