@@ -1,4 +1,4 @@
-"""A fresh population of rules. The chances of a rule's letters multiply, and so do those of the rules' missing."""
+"""A fresh population of rules. A rule's letters are independent, and so are the rules: their chances multiply."""
 
 from bounds.checker import Derivation, Proof, at, expected, rule, summed, use
 from bounds.checker.library.independence import all_in_turn, one_then_another, some_trial

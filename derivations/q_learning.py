@@ -53,7 +53,7 @@ def derivation(proof: Proof) -> None:
     proof.step("steps", "P(ever_loud) <= K*D*risk", union)
     proof.step("failure", "... == failure", "-2*eta^2*(2 - alpha)/(alpha*V^2) == -(2*eta^2*(2 - alpha))/(V^2*alpha)")
 
-    # Where it is, the rest of the error contracts.
+    # While the noise is small, the rest of the error contracts.
     proof.let("rate", "1 - alpha*(1 - gamma)")
     proof.let("radius(t)", "rate^(t - restart)*V + gamma*eta/(1 - gamma)")
     proof.let("rest(t, s, a)", "Q(t, s, a) - Q_star(s, a) - noise(t, s, a)")

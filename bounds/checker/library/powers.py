@@ -82,7 +82,7 @@ def self_bounding(proof: Proof) -> None:
     """If each bound c on finitely many numbers gives the bound b + factor*c, then that map's fixed point is a bound."""
     proof.let("limit", "b/(1 - factor)")
     proof.let("caps_from(start, c: real)", "all(f(i) <= c for i in range(start, n))")
-    # The numbers before `start` need not be looked at: none of them can be the largest and above the limit.
+    # Drop the numbers one by one from what c must bound: none can be both the largest and above the limit.
     proof.let("enough(start)", "all(implies(c >= limit and caps_from(start, c), capped(c)) for c in reals)")
     proof.step("all of them", "enough(0)")
     with proof.fix("start in range(oo)"), proof.suppose("enough(start)"), proof.fix("c in reals"):
