@@ -122,13 +122,17 @@ PROBABILITY = MappingProxyType(
 
 AXIOMS = MappingProxyType({**ARITHMETIC, **PROBABILITY})
 
+# Private copies: a mapping proxy hands its dictionary to the other side of an `==`.
+_SCOPE = dict(SYMBOLS)
+_TEXTS = {name: (entry.conclusion, *entry.conditions.values()) for name, entry in AXIOMS.items()}
+
 
 @cache
 def axiom(name: str) -> Theorem:
     """⊢ conditions → conclusion. Several conditions form one conjunction, in the table's order."""
-    if name not in AXIOMS:
+    if type(name) is not str or name not in _TEXTS:
         raise RuleError(f"there is no axiom named {name!r}")
-    formula = parse_statement(AXIOMS[name].conclusion, SYMBOLS)
-    if conditions := [parse_statement(text, SYMBOLS) for text in AXIOMS[name].conditions.values()]:
+    formula, *conditions = (parse_statement(text, _SCOPE) for text in _TEXTS[name])
+    if conditions:
         formula = (Term("and", *conditions) if len(conditions) > 1 else conditions[0]) >> formula
     return _derive(name, formula, trusted=True)

@@ -1,18 +1,18 @@
 """Where a term has a value, and what it takes for a theorem to establish a claim.
 
-Inside the kernel an undefined term has some value that no axiom mentions. So a claim is established only together
-with its definedness.
+Inside the kernel an undefined term has some value that no axiom mentions, though Z3 is told that x/0 is x*(1/0). So a
+claim is established only together with its definedness.
 """
 
 from collections.abc import Iterable
 from functools import lru_cache
 
-from bounds.kernel.theorem import Theorem, _content
+from bounds.kernel.theorem import Theorem, _content, statement
 from bounds.terms.binding import forall, opened, within
 from bounds.terms.term import INT, OVER_OUTCOMES, TRUE, Term, all_of, any_of, conjuncts, equal, implies
 
 
-@lru_cache(maxsize=2**14)
+@lru_cache(maxsize=2**14, typed=True)  # Typed, so that no look-alike can leave its answer for a term.
 def defined(term: Term) -> Term:
     """The condition under which the term has a value. Connectives guard from left to right."""
     op, args = term.op, term.args
@@ -36,12 +36,12 @@ def defined(term: Term) -> Term:
 
 def well_defined(claim: Term) -> Term:
     """What must be proved to establish the claim."""
-    return all_of(defined(claim), claim)
+    return all_of(defined(statement(claim)), claim)
 
 
 def establishes(theorem: Theorem, claim: Term, hypotheses: Iterable[Term]) -> bool:
     """The test behind each verdict of "proved". A hypothesis asserts its own definedness."""
-    allowed = {formula for hypothesis in hypotheses for formula in (hypothesis, defined(hypothesis))}
+    allowed = {formula for hypothesis in map(statement, hypotheses) for formula in (hypothesis, defined(hypothesis))}
     content = _content(theorem)
     return content.conclusion is well_defined(claim) and content.hypotheses <= allowed
 

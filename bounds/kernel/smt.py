@@ -6,6 +6,7 @@ atom: an unknown function of its arguments.
 
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 from enum import Enum
 from fractions import Fraction
 from functools import lru_cache
@@ -60,7 +61,7 @@ def by_smt(
     return Attempt(None, spent, _values(solver.model(), script.atoms) if model and answer == z3.sat else None)
 
 
-@lru_cache(maxsize=2**14)
+@lru_cache(maxsize=2**14, typed=True)  # Typed, so that no look-alike can leave its answer for a term.
 def atom_parts(term: Term) -> tuple[Hashable, tuple[Term, ...]]:
     """An atom as a function and its arguments. Under a binder, those are the largest parts that it does not bind."""
     arguments: list[Term] = []
@@ -110,8 +111,8 @@ class _Script:
     def expression(self, term: Term) -> str:
         op, args = term.op, term.args
         if op == "number":
-            size = str(abs(term.value.numerator))
-            size = size if self.sort(term) == "Int" else f"(/ {size}.0 {term.value.denominator}.0)"
+            top, bottom = map(Decimal, abs(term.value).as_integer_ratio())  # `str` refuses a very long int.
+            size = str(top) if self.sort(term) == "Int" else f"(/ {top}.0 {bottom}.0)"
             return f"(- {size})" if term.value < 0 else size
         if op == "truth":
             return "true" if term.value else "false"

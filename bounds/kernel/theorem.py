@@ -26,6 +26,9 @@ class Theorem:
     def __init_subclass__(cls) -> NoReturn:
         raise TypeError("Theorem cannot be subclassed")
 
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError("a Theorem cannot be changed")
+
     def __reduce__(self) -> NoReturn:
         raise TypeError("a Theorem cannot be copied or stored: prove it again")
 

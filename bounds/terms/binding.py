@@ -31,6 +31,8 @@ class Lambda:
     body: Term
 
     def __post_init__(self) -> None:
+        if type(self.parameters) is not tuple or type(self.body) is not Term:
+            raise MalformedError("a function is made of a tuple of variables and a term")
         if not all(map(is_variable, self.parameters)) or len(set(self.parameters)) < len(self.parameters):
             raise MalformedError("the parameters of a function must be different variables")
 

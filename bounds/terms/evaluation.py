@@ -4,18 +4,18 @@ import operator
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, TypeAlias, TypeVar
 
 from flint import arb, ctx, fmpq, fmpz
 
 from bounds.terms.binding import instance, quantifier_parts
 from bounds.terms.identities import MAX_POWER, is_zero
-from bounds.terms.term import Term, number
+from bounds.terms.term import INT, Term, number
 
 Rational: TypeAlias = int | Fraction
-# A variable is a rational or a closed term. A function is a table, or a callable that returns rationals.
-Value: TypeAlias = Rational | Term | Sequence[Rational] | Callable[..., Rational]
+# A variable is a rational or a closed term. A function is a table of those, or a callable that returns them.
+Value: TypeAlias = Rational | Term | Sequence[Rational | Term] | Callable[..., Rational | Term]
 Enclosure: TypeAlias = fmpq | arb
 Answer = TypeVar("Answer")
 
@@ -30,6 +30,10 @@ _FIELD: dict[str, Callable[..., Enclosure]] = {
     "neg": operator.neg,
     "abs": abs,
 }
+
+# A sweep builds the same terms at each point. Typed, so that no look-alike can leave its answer for a term.
+_remembered = lru_cache(maxsize=2**12, typed=True)
+_term, _instance, _quantifier_parts = _remembered(partial(Term)), _remembered(instance), _remembered(quantifier_parts)
 
 
 class UndefinedError(ArithmeticError):
@@ -107,6 +111,7 @@ class Point:
         while precision <= self._max_precision:
             if precision not in self._passes:
                 self._passes[precision] = _Pass(self._values)
+            self._passes[precision].terms_left = MAX_TERMS
             with ctx.workprec(precision):
                 try:
                     if (answer := attempt(self._passes[precision])) is not None:
@@ -134,6 +139,7 @@ def is_enormous(term: Term) -> bool:
     with ctx.workprec(FIRST_PRECISION):
         try:
             run = _Pass({}, identities=False)
+            run.terms_left = 0  # The parser asks this of each power, so it must not wait for a sum.
             base = arb(1).exp() if term.op == "exp" else abs(arb(run.value(term.args[0])))
             return bool(abs(run.value(term.args[-1]) * base.log()) > 10**6 * arb(10).log())
         except (UndefinedError, UndecidedError):
@@ -144,6 +150,12 @@ def _exact(value: Any) -> fmpq:
     if not isinstance(value, int | Fraction):
         raise TypeError(f"{value!r} is not an exact number")
     return fmpq(value.numerator, value.denominator)
+
+
+def _is_whole(given: Term | Enclosure, value: Enclosure) -> bool:
+    if isinstance(value, fmpq):
+        return value.q == 1
+    return isinstance(given, Term) and given.sort is INT
 
 
 def _fraction(value: fmpq) -> Fraction:
@@ -180,7 +192,10 @@ class _Pass:
                 return _exact(term.value)
             case "symbol":
                 given = self.given(term)
-                return self.value(given) if isinstance(given, Term) else given
+                value = self.value(given) if isinstance(given, Term) else given
+                if term.sort is INT and not _is_whole(given, value):
+                    raise UndecidedError(f"{term!r} is an integer, and its value is not known to be one")
+                return value
             case "div":
                 top = self.value(args[0])
                 if self.sign(args[1]) == 0:
@@ -207,7 +222,7 @@ class _Pass:
                 first, second = map(arb, map(partial(self.unless_unreached, self.value), args[-2:]))
                 return first.max(second) if op == "max" else first.min(second) if op == "min" else first.union(second)
             case "sum":
-                return sum((self.value(instance(term, n)) for n in self.range(*args[:2])), fmpq(0))
+                return sum((self.value(_instance(term, n)) for n in self.range(*args[:2])), fmpq(0))
         raise UndecidedError(f"{term!r} has no value that can be computed")
 
     def given(self, term: Term) -> Term | Enclosure:
@@ -263,8 +278,8 @@ class _Pass:
 
     def branch(self, term: Term) -> Term | None:
         first, second = term.args[-2:]
-        condition = term.args[0] if term.op == "if" else first >= second if term.op == "max" else first <= second
-        taken = self.truth(condition)
+        smaller, larger = (second, first) if term.op == "max" else (first, second)
+        taken = self.truth(term.args[0] if term.op == "if" else _term("le", smaller, larger))
         return None if taken is None else first if taken else second
 
     def power(self, term: Term) -> Enclosure:
@@ -277,7 +292,7 @@ class _Pass:
             return _integer_power(base, exponent.p)
         sign = self.sign(term.args[0])
         if sign > 0:
-            return self.value(Term("exp", term.args[1] * Term("log", term.args[0])))
+            return self.value(_term("exp", _term("mul", term.args[1], _term("log", term.args[0]))))
         if sign == 0 and exponent > 0:
             return fmpq(0)
         if (sign == 0 and exponent < 0) or (
@@ -315,7 +330,7 @@ class _Pass:
             case "truth":
                 return bool(formula.value)
             case "le" | "lt" | "eq":
-                difference = args[0] - args[1]
+                difference = _term("sub", *args)
                 value = self.value(difference)
                 if op == "le" and value <= 0:
                     return True
@@ -331,11 +346,11 @@ class _Pass:
             case "and" | "or":
                 return self.first_to_be(op == "or", args)
             case "forall":
-                _, start, stop, _, _ = quantifier_parts(formula)
+                _, start, stop, _, _ = _quantifier_parts(formula)
                 if start is not None and stop is not None:
                     indices = self.range(Term("ceil", start), Term("ceil", stop))
                     # Each instance must be defined, also after one is false.
-                    answers = [self.truth(instance(formula, n)) for n in indices]
+                    answers = [self.truth(_instance(formula, n)) for n in indices]
                     return False if False in answers else None if None in answers else True
         raise UndecidedError(f"{formula!r} has no truth value that can be computed")
 

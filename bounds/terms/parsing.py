@@ -1,7 +1,7 @@
 """Text to terms. Nothing in the text is ever run."""
 
 import ast
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from fractions import Fraction
 from functools import partial, reduce
 from typing import TypeAlias
@@ -56,6 +56,9 @@ _FUNCTIONS: dict[tuple[str, int], Callable[..., Term]] = {
     ("implies", 2): partial(Term, "implies"),
     ("known", 2): lambda x, time: Term("known", time, x),
 }
+_NOT_NUMBERS = {"true", "false", "inf", "infinity", "oo", "nan"}
+_NEVER_VARIABLES = {"exp", "log", "ln", "log2", "log10", "sqrt"}
+_CHAIN_DEPTH = 10  # A chain repeats its middle, so chains inside chains double in size: each counts as this deep.
 _PROBABILISTIC = {"P": "probability", "E": "expectation"}
 
 
@@ -82,6 +85,8 @@ class _Reader:
     def __init__(self, text: str, scope: Scope | None, integers: Collection[str]) -> None:
         self.text, self.tokens = text, tokenise(text)
         self.scope = scope
+        if isinstance(integers, str):
+            raise InputError(f"integers = {quoted(integers)} must be a list of names")
         self.integers = {canonical_name(name) for name in integers}
         self.bound: dict[str, Term] = {}
 
@@ -111,7 +116,7 @@ class _Reader:
         if depth > MAX_DEPTH:
             raise self.fault(node.lineno, f"operations nest past the limit of {MAX_DEPTH}")
         try:
-            term = self.build(node, partial(self.term, depth=depth + 1))
+            term = self.build(node, partial(self.term, depth=depth + _levels(node)))
         except MalformedError as error:
             raise self.fault(node.lineno, str(error)) from None
         if term.op in ("pow", "exp") and (_tower_height(term) > MAX_TOWER or is_enormous(term)):
@@ -167,8 +172,10 @@ class _Reader:
             return number(exact(name, "a number"))
         if name in self.bound:
             return self.bound[name]
-        if self.scope is None and name in ("True", "False", "inf", "oo", "nan"):
+        if self.scope is None and name.lower() in _NOT_NUMBERS:
             raise self.fault(node.lineno, f"{name} is not a real number or a variable")
+        if self.scope is None and name in _NEVER_VARIABLES:
+            raise self.fault(node.lineno, f"{name} needs its argument in brackets")
         if self.scope is None:
             return variable(name, INT if name in self.integers else REAL)
         if name in ("True", "False"):
@@ -180,13 +187,13 @@ class _Reader:
 
     def call(self, node: ast.Name, arguments: list[Term]) -> Term:
         name = self.token(node.lineno).text
+        if name in self.bound:
+            raise self.fault(node.lineno, f"{name} is a variable here, and a product needs '*'")
         if self.scope is not None and isinstance(meaning := self.scope.get(name), Symbol | Lambda):
             return meaning(*arguments)
         if self.scope is not None and name in _PROBABILISTIC:
             return Term(_PROBABILISTIC[name], *arguments)
         if name.lower() in ("max", "min") and len(arguments) > 1:
-            if len(arguments) > MAX_DEPTH:
-                raise self.fault(node.lineno, f"{name} is past the limit of {MAX_DEPTH} arguments")
             return reduce(partial(Term, name.lower()), arguments)
         if function := _FUNCTIONS.get((name.lower(), len(arguments))):
             return function(*arguments)
@@ -204,9 +211,7 @@ class _Reader:
         if name is None or self.token(clause.target.lineno).kind != "name" or len(outer) > MAX_TOWER * 2:
             raise self.fault(clause.target.lineno, f"'for' takes one name, and nests {MAX_TOWER * 2} deep at most")
         start, stop = self.limits(clause.iter, read)
-        # The variable must differ from each one that an abbreviation in the body may bring in.
-        nearby = [*outer.values(), *(self.scope or {}).values(), start, stop]
-        others = [x for x in nearby if isinstance(x, Term | Lambda)]
+        others = [x for x in (*outer.values(), start, stop, *self.other_meanings(name)) if x is not None]
         index = fresh(name, REAL if self.word(clause.iter) == "reals" else INT, others)
         self.bound = {**outer, name: index}
         condition = all_of(*map(read, clause.ifs))
@@ -218,6 +223,16 @@ class _Reader:
         if start is None or stop is None:
             raise self.fault(clause.iter.lineno, "a sum needs a finite range")
         return summed(index, start, stop, Term("if", condition, inside, number(0)) if clause.ifs else inside)
+
+    def other_meanings(self, name: str) -> Iterator[Term | Lambda]:
+        """What other words may bring in that a new variable of this name, or with primes added, would capture."""
+        if self.scope is None:
+            yield from (variable(token.text) for token in self.tokens if token.text.startswith(name + "'"))
+        for word, meaning in (self.scope or {}).items():
+            if not isinstance(meaning, Symbol):
+                yield meaning
+            elif word != name and meaning.name.rstrip("'") == name.rstrip("'"):
+                yield variable(meaning.name)
 
     def limits(self, domain: ast.expr, read: Callable[[ast.expr], Term]) -> tuple[Term | None, Term | None]:
         if self.word(domain) in ("integers", "reals"):
@@ -233,6 +248,13 @@ class _Reader:
                 )
                 return None if unlimited else read(start), None if self.word(stop) == "oo" else read(stop)
         raise self.fault(domain.lineno, "a variable runs over range(stop), range(start, stop), integers or reals")
+
+
+def _levels(node: ast.expr) -> int:
+    """How much deeper than the node its parts lie. `max` of many arguments is a nest of pairs."""
+    if isinstance(node, ast.Compare) and len(node.ops) > 1:
+        return _CHAIN_DEPTH
+    return max(1, len(node.args) - 1) if isinstance(node, ast.Call) else 1
 
 
 def _tower_height(term: Term) -> int:

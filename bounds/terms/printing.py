@@ -5,12 +5,13 @@ from itertools import pairwise
 
 from bounds.terms.binding import opened, quantifier_parts
 from bounds.terms.numbers import written
-from bounds.terms.term import COMPARISONS, INT, Term, indicator, number
+from bounds.terms.term import COMPARISONS, INT, REAL, Term, indicator, number
 
 _IF, _OR, _AND, _NOT, _COMPARE, _ADD, _MUL, _NEG, _POW, _ATOM = range(10)
 _INFIX = {"add": (" + ", _ADD), "sub": (" - ", _ADD), "mul": ("*", _MUL), "div": ("/", _MUL)}
 _SIGNS = {"le": "<=", "lt": "<", "eq": "=="}
-_MIRRORED = {"le": ">=", "lt": ">", "eq": "=="}
+_MIRRORED = {"le": ">=", "lt": ">"}
+_DOMAINS = {INT: "integers", REAL: "reals"}
 _CALLS = {"probability": "P", "expectation": "E"}
 
 
@@ -39,7 +40,7 @@ class _Printer:
             return text(args[0], level) + sign + text(args[1], level + 1), level
         if op in COMPARISONS:
             left, right = text(args[0], _ADD), text(args[1], _ADD)
-            if args[0].op == "number" and args[1].op != "number":
+            if op in _MIRRORED and args[0].op == "number" and args[1].op != "number":
                 return f"{right} {_MIRRORED[op]} {left}", _COMPARE
             return f"{left} {_SIGNS[op]} {right}", _COMPARE
         match op:
@@ -65,8 +66,11 @@ class _Printer:
             case "and" | "or" if args:
                 level = _AND if op == "and" else _OR
                 return f" {op} ".join(text(arg, level + 1) for arg in args), level
+            case "forall" if not term.loose and args[0].op == "not":
+                index, body = opened(term)
+                return f"all({text(body)} for {text(index)} in {_DOMAINS[index.sort]})", _ATOM
             case "forall" if not term.loose:
-                return ("not " + self.quantifier(term), _NOT) if args[0].op == "not" else (self.quantifier(term), _ATOM)
+                return self.quantifier(term), _ATOM
             case "sum" if not term.loose:
                 index, body = opened(term)
                 return f"sum({text(body)} for {text(index)} in {self.range(*args[:2])})", _ATOM
@@ -79,8 +83,7 @@ class _Printer:
 
     def quantifier(self, term: Term) -> str:
         index, start, stop, body, universal = quantifier_parts(term)
-        unlimited = "integers" if index.sort is INT else "reals"
-        domain = unlimited if start is None and stop is None else self.range(start, stop)
+        domain = _DOMAINS[index.sort] if start is None and stop is None else self.range(start, stop)
         return f"{'all' if universal else 'any'}({self.text(body)} for {self.text(index)} in {domain})"
 
     def range(self, start: Term | None, stop: Term | None) -> str:

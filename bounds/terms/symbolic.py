@@ -7,6 +7,7 @@ from typing import Any
 
 import sympy
 from sympy.core.function import AppliedUndef
+from sympy.logic.boolalg import BooleanAtom
 
 from bounds.terms.binding import opened, quantified, quantifier_parts, summed, within
 from bounds.terms.errors import InputError, quoted
@@ -39,69 +40,97 @@ _REWRITTEN: dict[type, Callable[[Term, Term], Term]] = {
 }
 _CLASSES = {op: kind for kind, op in (_DIRECT | _FOLDED).items()}
 _SIGNS: dict[str, Callable[[Term], Term]] = {
+    "zero": lambda x: equal(x, 0),
     "positive": lambda x: x > 0,
     "negative": lambda x: x < 0,
     "nonnegative": lambda x: x >= 0,
     "nonpositive": lambda x: x <= 0,
     "nonzero": lambda x: ~equal(x, 0),
 }
+_PARITIES: dict[str, Callable[[Term], Term]] = {
+    "even": lambda x: equal(x, 2 * Term("floor", x / 2)),
+    "odd": lambda x: equal(x, 2 * Term("floor", x / 2) + 1),
+    "noninteger": lambda x: Term("floor", x) < x,
+}
 
 
 def from_sympy(expression: Any) -> Term:
-    """The term with the same structure. A float means its shortest decimal."""
+    """The term with the same structure. A float means its shortest decimal, and a reversed `Sum` is 0."""
+    if isinstance(expression, sympy.Basic):
+        _require_distinct_names([expression])
+    return _converted(expression)
+
+
+def _require_distinct_names(expressions: Iterable[Any]) -> None:
+    """SymPy tells symbols apart by their assumptions too. Here they would merge, or a sum would capture one."""
+    named: dict[str, Any] = {}
+    for atom in (atom for expression in expressions for atom in expression.atoms(sympy.Symbol, AppliedUndef)):
+        head = atom.func if atom.args else atom
+        if named.setdefault(atom.name, head) != head:
+            raise InputError(f"two different symbols are both named {quoted(atom.name)}")
+
+
+def _converted(expression: Any) -> Term:
     if isinstance(expression, int | Fraction) and not isinstance(expression, bool):
         return number(expression)
+    if isinstance(expression, bool | BooleanAtom):
+        raise InputError(f"SymPy has already decided this to be {expression}, perhaps wrongly: give it as text")
     if not isinstance(expression, sympy.Basic):
         raise InputError(f"{quoted(expression)} is not a SymPy expression")
     kind, args = type(expression), expression.args
     if expression.is_Rational:
         return number(Fraction(expression.p, expression.q))
     if expression.is_Float:
-        return number(exact(float(expression) if expression._prec <= 53 else str(expression), "a float"))
+        is_double = expression._prec == 53 and sympy.Float(float(expression)) == expression  # 1e-400 is not.
+        return number(exact(float(expression) if is_double else str(expression), "a float"))
     if expression is sympy.E:
         return exp(1)
     if expression.is_Symbol or isinstance(expression, AppliedUndef):
         sort = INT if expression.is_integer else REAL
-        return Symbol(expression.name, sort, len(args), getattr(kind, "random", False))(*map(from_sympy, args))
+        return Symbol(expression.name, sort, len(args), getattr(kind, "random", False))(*map(_converted, args))
     if kind is sympy.Add:
         return _sum_of(args)
     if kind is sympy.Mul or (kind is sympy.Pow and args[1].is_Integer and args[1].p < 0):
         return _product_of(sympy.Mul.make_args(expression))
     if kind is sympy.Piecewise and args[-1].cond is sympy.true:
-        result = from_sympy(args[-1].expr)
+        result = _converted(args[-1].expr)
         for value, condition in reversed(args[:-1]):
-            result = Term("if", from_sympy(condition), from_sympy(value), result)
+            result = Term("if", _converted(condition), _converted(value), result)
         return result
-    if kind is sympy.Sum and len(args) == 2:
-        index, first, last = args[1]
-        return summed(*map(from_sympy, (index, first, last + 1, args[0])))
+    if kind is sympy.Sum:
+        result = _converted(args[0])
+        for index, first, last in args[1:]:
+            result = summed(_converted(index), _converted(first), _converted(last + 1), result)
+        return result
     if isinstance(expression, Quantifier):
-        index, start, body = map(from_sympy, (args[0], args[1], args[3]))
-        limits = within(index, start, None if args[2] is sympy.oo else from_sympy(args[2]))
+        index, start, body = map(_converted, (args[0], args[1], args[3]))
+        limits = within(index, start, None if args[2] is sympy.oo else _converted(args[2]))
         return quantified(index, limits, body, universal=kind is ForAll)
     if kind in _FOLDED:
-        return reduce(partial(Term, _FOLDED[kind]), map(from_sympy, args))
+        return reduce(partial(Term, _FOLDED[kind]), map(_converted, args))
     if kind in _REWRITTEN and len(args) == 2:
-        return _REWRITTEN[kind](*map(from_sympy, args))
+        return _REWRITTEN[kind](*map(_converted, args))
     if kind in _DIRECT:
-        return Term(_DIRECT[kind], *map(from_sympy, args))
+        return Term(_DIRECT[kind], *map(_converted, args))
     raise InputError(
         f"{quoted(expression)} is not built of rationals, + - * /, powers, exp, log, floor, ceiling, Abs, Min and Max"
     )
 
 
 def assumptions_of(expressions: Iterable[Any]) -> list[Term]:
-    """The signs that SymPy's symbols carry, as hypotheses. Any other assumption but "integer" is dropped."""
+    """The signs and parities that SymPy's symbols carry, as hypotheses. "Integer" is a sort, not a hypothesis."""
+    expressions = list(expressions)
+    _require_distinct_names(expressions)
     symbols = sorted({symbol for expression in expressions for symbol in expression.free_symbols}, key=str)
-    names = [symbol.name for symbol in symbols]
     hypotheses = []
     for symbol in symbols:
-        if names.count(symbol.name) > 1:
-            raise InputError(f"two different symbols are both named {quoted(symbol.name)}")
         if symbol.is_real is False:
             raise InputError(f"the symbol {quoted(symbol.name)} is not real")
-        signs = [sign(from_sympy(symbol)) for name, sign in _SIGNS.items() if getattr(symbol, f"is_{name}")]
-        hypotheses += [equal(from_sympy(symbol), 0)] if symbol.is_zero else signs[:1]
+        if symbol.is_prime or symbol.is_composite or symbol.is_irrational:
+            raise InputError(f"no hypothesis can say that {quoted(symbol.name)} is prime, composite or irrational")
+        x = from_sympy(symbol)
+        for facts in (_SIGNS, _PARITIES):
+            hypotheses += [fact(x) for name, fact in facts.items() if getattr(symbol, f"is_{name}")][:1]
     return hypotheses
 
 
@@ -152,7 +181,7 @@ def to_sympy(term: Term) -> Any:
 
 def _sum_of(parts: tuple[Any, ...]) -> Term:
     """Positive terms first and the others subtracted, as a person would write it."""
-    added = [from_sympy(part) for part in sorted(parts, key=lambda part: part.is_Rational) if not _is_negated(part)]
+    added = [_converted(part) for part in sorted(parts, key=lambda part: part.is_Rational) if not _is_negated(part)]
     taken = [_product_of(sympy.Mul.make_args(part), negate=True) for part in parts if _is_negated(part)]
     first = reduce(partial(Term, "add"), added) if added else -taken.pop(0)
     return reduce(partial(Term, "sub"), taken, first)
@@ -172,9 +201,9 @@ def _product_of(factors: tuple[Any, ...], *, negate: bool = False) -> Term:
             above += [number(abs(factor.p))] * (abs(factor.p) != 1)
             below += [number(factor.q)] * (factor.q != 1)
         elif factor.is_Pow and factor.exp.is_Integer and factor.exp.p < 0:
-            below.append(from_sympy(factor.base) ** -factor.exp.p if factor.exp.p < -1 else from_sympy(factor.base))
+            below.append(_converted(factor.base) ** -factor.exp.p if factor.exp.p < -1 else _converted(factor.base))
         else:
-            above.append(from_sympy(factor))
+            above.append(_converted(factor))
     top = reduce(partial(Term, "mul"), above) if above else number(1)
     top = -top if negate else top
     return top / reduce(partial(Term, "mul"), below) if below else top

@@ -23,6 +23,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
+from math import gcd
 from typing import Any, NoReturn, TypeAlias, final
 from weakref import WeakValueDictionary
 
@@ -77,6 +78,11 @@ class Symbol:
     arity: int = 0
     random: bool = False
 
+    def __post_init__(self) -> None:
+        fields = (self.name, str), (self.sort, Sort), (self.arity, int), (self.random, bool)
+        if any(type(field) is not kind for field, kind in fields) or self.arity < 0:
+            raise MalformedError("a symbol is made of a name, a sort, a count of indices, and True if it is random")
+
     def __call__(self, *indices: "Operand") -> "Term":
         return Term("symbol", *map(term_of, indices), value=self)
 
@@ -115,9 +121,14 @@ class Term:
     hint: str  # A name for the bound variable, used only in print.
 
     def __new__(cls, op: str, *args: "Term", value: Any = None, hint: str = "i") -> "Term":
+        for arg in args:  # Before the look-up, which an object with its own `==` could pass.
+            if type(arg) is not Term:
+                raise MalformedError(f"{arg!r} is not a term")
         key = (op, args, value, type(value))
         node = _SHARED.get(key)
         if node is None:
+            if type(op) is not str or type(hint) is not str or not _is_plain(value):
+                raise MalformedError(f"{op!r} with the value {value!r} is not an operator")
             node = object.__new__(cls)
             for name, field in {"op": op, "args": args, "value": value, "hint": hint}.items():
                 object.__setattr__(node, name, field)
@@ -184,9 +195,19 @@ def _restore(op: str, args: tuple[Term, ...], value: Any, hint: str) -> Term:
     return Term(op, *args, value=value, hint=hint)
 
 
+def _is_plain(value: Any) -> bool:
+    """Whether the value is of the exact types whose `==` and arithmetic can be relied on."""
+    if type(value) is Fraction:  # A Fraction copies the parts of another Rational as they are.
+        top, bottom = value.as_integer_ratio()
+        return type(top) is type(bottom) is int and bottom > 0 and gcd(top, bottom) == 1
+    if type(value) is tuple:
+        return len(value) == 2 and type(value[0]) is int and type(value[1]) is Sort
+    return value is None or type(value) is Symbol or type(value) is Sort or type(value) is bool
+
+
 def _signature(op: str, args: tuple[Term, ...], value: Any) -> tuple[tuple[Sort, ...], Sort | None]:
     match op, value:
-        case "number", Fraction() if type(value) is Fraction:
+        case "number", Fraction():
             return (), INT if value.denominator == 1 else REAL
         case "truth", bool():
             return (), BOOL
@@ -207,7 +228,7 @@ def _derived_fields(op: str, args: tuple[Term, ...], value: Any) -> dict[str, An
     """Check that the node is well formed, and work out what it depends on."""
     wanted, sort = _signature(op, args, value)
     name = value.name if op == "symbol" else op
-    if len(args) != len(wanted) or any(type(arg) is not Term for arg in args):
+    if len(args) != len(wanted):
         raise MalformedError(f"{name} takes {len(wanted)} argument{'s' * (len(wanted) != 1)}")
     for arg, arg_sort in zip(args, wanted, strict=True):
         if not arg.sort.fits(arg_sort):
@@ -216,7 +237,7 @@ def _derived_fields(op: str, args: tuple[Term, ...], value: Any) -> dict[str, An
         sort = None
     free = frozenset[Symbol]([value] if op == "symbol" else ()).union(*(arg.free for arg in args))
     loose = [arg.loose for arg in args]
-    random = any(arg.random for arg in args) or (op == "symbol" and bool(value.random))
+    random = any(arg.random for arg in args) or (op == "symbol" and value.random)
     uncountable = any(arg.uncountable for arg in args) or value is REAL
     if op in BINDERS:
         if any(index == 0 and used is not (value or INT) for index, used in loose[-1]):
@@ -239,11 +260,11 @@ def _derived_fields(op: str, args: tuple[Term, ...], value: Any) -> dict[str, An
 def number(value: int | Fraction) -> Term:
     if not isinstance(value, int | Fraction) or isinstance(value, bool):
         raise MalformedError(f"{value!r} is not a term, an integer or a Fraction")
-    return Term("number", value=Fraction(value))
+    return Term("number", value=Fraction(int(value.numerator), int(value.denominator)))
 
 
 def term_of(operand: Operand) -> Term:
-    return operand if isinstance(operand, Term) else number(operand)
+    return operand if type(operand) is Term else number(operand)
 
 
 def variable(name: str, sort: Sort = REAL) -> Term:
@@ -251,7 +272,7 @@ def variable(name: str, sort: Sort = REAL) -> Term:
 
 
 def is_variable(term: Term) -> bool:
-    return term.op == "symbol" and not term.args and not term.random
+    return type(term) is Term and term.op == "symbol" and not term.args and not term.random
 
 
 TRUE, FALSE = Term("truth", value=True), Term("truth", value=False)

@@ -94,10 +94,30 @@ def tokenise(text: str) -> list[Token]:
             raise fault_at(text, column, f"{quoted(word)} is not a sign that formulas may use")
         if after_value and _is_juxtaposed(tokens[-1], *pieces[0]):
             raise fault_at(text, column, f"an operator such as '*' is missing before {quoted(word)}")
+        if problem := _ambiguity(text[:column], kind, word):
+            raise fault_at(text, column, problem)
         tokens += [Token(*piece, column) for piece in pieces]
     if unclosed:
         raise fault_at(text, unclosed[-1][1], f"'{unclosed[-1][0]}' is never closed")
     return tokens
+
+
+def _ambiguity(before: str, kind: str | None, word: str) -> str | None:
+    """Why Python's grammar would read the word otherwise than a person does, if it would."""
+    if kind == "name" and (odd := next(filter(_is_notation, word), None)):
+        return f"{quoted(odd)} is not part of a name: write powers with '^' and fractions with '/'"
+    if kind == "name" and not re.fullmatch(r"[^\W\d]\w*'*", canonical_name(word)):
+        return f"{quoted(word)} is not a name"
+    if (kind == "power" or word in ("^", "**")) and before.rstrip().endswith(tuple(_SUPERSCRIPTS)):
+        return "a power of a superscript needs brackets"
+    if kind == "number" and re.match("0[0-9]", word) and re.fullmatch("[0-9],", before[-2:]):
+        return "a comma stands inside a number: use a point for decimals, and no separator for thousands"
+    return None
+
+
+def _is_notation(character: str) -> bool:
+    """Whether the character is like ⁿ or ½, which would pass for part of a name."""
+    return unicodedata.decomposition(character).startswith(("<super>", "<fraction>"))
 
 
 def _respelled(kind: str | None, word: str) -> list[tuple[str, str]]:
