@@ -11,7 +11,18 @@ import numpy as np
 from bounds.simulation import pursuit
 from bounds.simulation.automaton import Automaton
 from bounds.simulation.lanes import LANES, compiled
-from bounds.simulation.pursuit import ERROR, LAST_FAILURE, RUN, SCALARS, STOPPED_AT, VECTORS, Model, P
+from bounds.simulation.pursuit import (
+    ERROR,
+    LAST_FAILURE,
+    LEADER,
+    REMAINDER,
+    RUN,
+    SCALARS,
+    STOPPED_AT,
+    VECTORS,
+    Model,
+    P,
+)
 from bounds.simulation.rewards import BERNOULLI, Environment, Reals
 from bounds.terms.errors import InputError
 
@@ -108,7 +119,7 @@ class Batch:
         numbers = np.arange(runs.start, runs.start + groups * LANES).reshape(groups, LANES)
         state[:, RUN] = numbers
         state[:, STOPPED_AT] = np.where(numbers < runs.stop, np.inf, -np.inf)
-        state[:, _rows(P, model.actions)] = model.whole / model.actions
+        state[:, _rows(P, model.actions)][:, 1:] = state[:, REMAINDER] = model.whole / model.actions
         state[:, ERROR] = error = model.whole - model.whole / model.actions
         state[:, LAST_FAILURE] = 0 if error >= model.failing_error or error < model.failing_rest else -1
 
@@ -142,6 +153,12 @@ class Batch:
         """One number for each run and action, now or at each step of a history."""
         values = (self.state if state is None else state)[..., _rows(which, self.design.actions), :]
         return values.swapaxes(-1, -2).reshape(*values.shape[:-3], -1, self.design.actions)[..., : self.runs, :]
+
+    def probabilities(self, state: Reals | None = None) -> Reals:
+        """p, shaped as in `vector`."""
+        leads = self.scalar(LEADER, state)[..., np.newaxis] == np.arange(self.design.actions)
+        units = np.where(leads, self.scalar(REMAINDER, state)[..., np.newaxis], self.vector(P, state))
+        return units / self.design.model.whole
 
     def _advance(self, stop: int, history: Reals) -> None:
         groups = self.state.reshape(len(self.state), -1)[: math.ceil(self._running / LANES)]

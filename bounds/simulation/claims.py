@@ -14,7 +14,7 @@ from bounds.results.result import Result
 from bounds.results.symbols import Y, d, dhat, j, k, m, p, r
 from bounds.simulation.batches import Batch
 from bounds.simulation.failures import Watcher, as_designed
-from bounds.simulation.pursuit import COUNT, ESTIMATE, P
+from bounds.simulation.pursuit import COUNT, ESTIMATE
 from bounds.simulation.rewards import Reals
 from bounds.terms.evaluation import Point, Value
 from bounds.terms.notation import Exists, ForAll, Probability, Quantifier
@@ -25,7 +25,7 @@ _LEAST_WATCH = 50
 _EARLIER_LOOKS = 32
 
 _OBSERVABLES: dict[Any, Callable[[Batch], Reals]] = {
-    p: lambda batch: batch.vector(P) / batch.design.model.whole,
+    p: Batch.probabilities,
     dhat: lambda batch: batch.design.environment.in_rewards(batch.vector(ESTIMATE)),
     Y: lambda batch: batch.vector(COUNT) - batch.design.automaton.initial_samples,
 }

@@ -1,7 +1,8 @@
 """CPursuit and DPursuit, written for one run and executed on `LANES` runs at once.
 
 Probabilities are held in units of `1 / model.whole`: 1 for CPursuit, and τ for DPursuit, whose arithmetic is
-therefore exact. Steps before 0 are the initial samples.
+therefore exact. The last leader's is held apart, as REMAINDER, with 0 in its place.
+Steps before 0 are the initial samples.
 """
 
 from typing import NamedTuple
@@ -28,8 +29,8 @@ from bounds.simulation.randomness import ACTION, REWARD, TIE, key_of, uniform
 from bounds.simulation.rewards import BERNOULLI, INTERVALS, Reals
 
 # A run's state is a row for each of these, then one row for each action in each of the next.
-RUN, STOPPED_AT, LAST_FAILURE, ERROR, DRAWN, LEADER, CHOSEN, RECEIVED = range(8)
-SCALARS = 8
+RUN, STOPPED_AT, LAST_FAILURE, ERROR, DRAWN, LEADER, REMAINDER, CHOSEN, RECEIVED = range(9)
+SCALARS = 9
 P, ESTIMATE, TOTAL, COUNT = range(4)
 VECTORS = 4
 
@@ -117,18 +118,20 @@ def _find_leader(estimate: Rows, key: Lanes, t: int, model: Model) -> tuple[Lane
 
 
 @inlined
-def _pursue(p: Rows, leader: Lanes, step: Lanes, u: Lanes, model: Model) -> tuple[Lanes, Lanes]:
+def _pursue(run: Rows, p: Rows, leader: Lanes, step: Lanes, u: Lanes, model: Model) -> tuple[Lanes, Lanes]:
     """Each other action loses μ·p, or τ down to 0, and the leader takes the remainder.
 
     Returns the others' sum, and the action that `u` draws from the new p: one pass gives both.
     """
-    _write(p, leader, everywhere(0), model)
+    if anywhere(leader != run[LEADER]):
+        _write(p, run[LEADER], run[REMAINDER], model)
+        _write(p, leader, everywhere(0), model)
     rest, drawn = everywhere(0), everywhere(0)
     for i in range(model.actions):
         p[i] = larger(p[i] - (step * p[i] if model.continuous else step), model.least)
         rest += p[i]
         drawn = where(rest <= u * model.whole, i + 1, drawn)
-    _write(p, leader, larger(model.whole - rest, model.least), model)
+    run[LEADER], run[REMAINDER] = leader, larger(model.whole - rest, model.least)
     return rest, where(drawn < model.actions, drawn, leader)
 
 
@@ -139,13 +142,10 @@ def advance(state: Reals, table: Reals, model: Model, start: int, stop: int, his
     for group in range(len(state)):
         run = rows_of(state[group])
         vectors = run + SCALARS
-        p, estimate, total, count = (
-            vectors + P * r,
-            vectors + ESTIMATE * r,
-            vectors + TOTAL * r,
-            vectors + COUNT * r,
-        )
+        p, estimate = vectors + P * r, vectors + ESTIMATE * r
+        total, count = vectors + TOTAL * r, vectors + COUNT * r
         key = key_of(run[RUN], model.seed)
+        # No other estimate is above `rival`, so the leader stands for as long as its own, `top`, is.
         leader, top, rival = everywhere(0), everywhere(0), everywhere(0)
         for t in range(start, stop):
             running = run[STOPPED_AT] > t
@@ -170,7 +170,7 @@ def advance(state: Reals, table: Reals, model: Model, start: int, stop: int, his
                 rival = where(action == leader, rival, larger(rival, mean))
                 moves = running & (reward > (0 if model.inaction else -1))
                 step = where(moves, model.step, 0)
-                rest, run[DRAWN] = _pursue(p, leader, step, uniform(key, t + 1, ACTION), model)
+                rest, run[DRAWN] = _pursue(run, p, leader, step, uniform(key, t + 1, ACTION), model)
 
                 error = where(leader == model.best, rest, model.whole - p[model.best])
                 run[ERROR] = where(running, error, run[ERROR])
@@ -178,7 +178,7 @@ def advance(state: Reals, table: Reals, model: Model, start: int, stop: int, his
                 run[LAST_FAILURE] = where((error >= model.failing_error) | too_wrong, t + 1, run[LAST_FAILURE])
                 run[STOPPED_AT] = where(running & (rest <= model.stopping_rest), t + 1, run[STOPPED_AT])
             if len(history):
-                run[LEADER], run[CHOSEN], run[RECEIVED] = leader, action, reward
+                run[CHOSEN], run[RECEIVED] = action, reward
                 copy = rows_of(history[t - start, group])
                 for row in range(SCALARS + VECTORS * r):
                     copy[row] = run[row]

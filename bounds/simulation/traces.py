@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from bounds.simulation.automaton import read_automaton
 from bounds.simulation.batches import Batch, Design
 from bounds.simulation.experiment import MAX_SEED
-from bounds.simulation.pursuit import CHOSEN, COUNT, ESTIMATE, LEADER, RECEIVED, P
+from bounds.simulation.pursuit import CHOSEN, COUNT, ESTIMATE, LEADER, RECEIVED
 from bounds.simulation.rewards import Numbers, Outcomes, Reals, read_environment
 from bounds.terms.errors import InputError
 from bounds.terms.numbers import Number, whole
@@ -69,9 +69,11 @@ def trace(
 
     batch = Batch(design, range(count), lambda runs: None)
     initial = np.concatenate([batch.scalar(RECEIVED, history).copy() for history in batch.record_to(0)])
-    vectors = {which: [batch.vector(which)[np.newaxis].copy()] for which in (P, ESTIMATE, COUNT)}
+    vectors = {which: [batch.vector(which)[np.newaxis].copy()] for which in (ESTIMATE, COUNT)}
+    p = [batch.probabilities()[np.newaxis]]
     scalars = {row: [np.empty((0, count))] for row in (LEADER, CHOSEN, RECEIVED)}
     for history in batch.record_to(last):
+        p.append(batch.probabilities(history))
         for which, parts in vectors.items():
             parts.append(batch.vector(which, history).copy())
         for row, parts in scalars.items():
@@ -81,7 +83,7 @@ def trace(
         return np.concatenate(parts).swapaxes(0, 1)
 
     arrays: dict[str, NDArray[Any]] = {
-        "p": by_run(vectors.pop(P)) / design.model.whole,
+        "p": by_run(p),
         "estimates": environment.in_rewards(by_run(vectors.pop(ESTIMATE))),
         "counts": by_run(vectors.pop(COUNT)).astype(np.int64),
         "leader": by_run(scalars[LEADER]).astype(np.int64),
