@@ -2,10 +2,12 @@
 
 import io
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from bounds.render.simulation import heading
-from bounds.simulation.experiment import QUANTILES, FixedHorizon, ToThreshold
 from bounds.terms.errors import InputError, quoted
+
+if TYPE_CHECKING:  # Other commands use `plot_format`, and do without numba.
+    from bounds.simulation.experiment import FixedHorizon, ToThreshold
 
 FORMATS = ("png", "pdf", "svg")
 _BLUE = "#1f5fa8"
@@ -19,8 +21,11 @@ def plot_format(path: Path) -> str:
     return suffix
 
 
-def bands_plot(simulation: FixedHorizon | ToThreshold, file_format: str) -> bytes:
+def bands_plot(simulation: "FixedHorizon | ToThreshold", file_format: str) -> bytes:
     from matplotlib.figure import Figure
+
+    from bounds.render.simulation import heading
+    from bounds.simulation.experiment import QUANTILES, FixedHorizon
 
     if (bands := simulation.bands) is None:
         raise InputError("a plot needs a simulation made with bands=True")
