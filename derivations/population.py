@@ -49,7 +49,7 @@ def derivation(proof: Proof) -> None:
         proof.let("first", "j*(L + 1)")
         with proof.fix("b in range(L)"):
             proof.let("now", "first + b*1")
-            proof.step("the bit", "E[now]([right(j, b)]) == s/2", at("letters", "j", "b", "bit(b)"), "input")
+            proof.step("the bit", "E[now]([right(j, b)]) == s/2", at("letters", "j", "b", "bit(b)"), at("input", "b"))
             either = expected("[fits(j, b)] == [wild(j, b)] + [right(j, b)]", "input", given="now")
             proof.step("fits", "E[now]([fits(j, b)]) == 1 - s/2", either, "the bit", at("wildcards", "j", "b"))
             with proof.suppose("in_schema(b) == 1"):

@@ -89,7 +89,9 @@ def derivation(proof: Proof) -> None:
                 )
                 mixed = use(mixture, "next state", x="rest(t, s, a)", X="radius(t)", y="bias", Y="off")
                 proof.step("contracts", "abs(rest(t + 1, s, a)) <= radius(t + 1)", "recurrence", mixed, "radius")
-        proof.step("throughout", "all(held(t) for t in range(restart, k + 1))", induction("at first", "contracts"))
+        with proof.fix("t in range(restart, oo)"), proof.suppose("implies(t < k + 1, held(t))", "t + 1 < k + 1"):
+            proof.step("next", "held(t + 1)", at("contracts", "t"))
+        proof.step("throughout", "all(held(t) for t in range(restart, k + 1))", induction("at first", "next"))
         proof.step("last radius", "radius(k) + eta == error", "rate^(k - restart) == rate^K")
         proof.step("at the end", "accurate", at("throughout", "k"), at("near", "k"), "last radius")
     proof.conclude(use(unless, "at the end", A="accurate", B="ever_loud"), "failure")
