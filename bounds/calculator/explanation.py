@@ -1,7 +1,7 @@
 """The check of a certificate, laid out so that a reader can redo it by hand."""
 
 from dataclasses import dataclass
-from decimal import Decimal
+from decimal import Context, Decimal
 from fractions import Fraction
 from itertools import count, pairwise
 
@@ -9,9 +9,10 @@ import sympy
 
 from bounds.calculator.answers import Guarantee
 from bounds.calculator.problem import Problem
-from bounds.results.sharp import pair_risk
+from bounds.results.sharp import Lambda, pair_risk, surplus
 from bounds.terms.errors import InputError
 from bounds.terms.evaluation import Point
+from bounds.terms.symbolic import from_sympy
 from bounds.terms.term import Term, number
 
 _DIGITS = 8
@@ -43,10 +44,13 @@ def explain(problem: Problem, guarantee: Guarantee) -> Explanation:
         raise InputError("only a sharp guarantee has a certificate to explain")
     result, values = guarantee.algorithm.sharp, guarantee.values(problem)
     point, names = Point(values), list(result.terms)
-    pair = result.term(pair_risk(*sympy.symbols("under over", real=True)))
+    quantities = {name: _shown(point, result.terms[name], 3 * _DIGITS) for name in names[: names.index("F")]}
+    # As by hand, each term starts from Λ and S as numbers.
+    known = {**values, **{name: Fraction(quantities[name]) for name in (Lambda.name, surplus.name)}}
+    pair = from_sympy(pair_risk(*sympy.symbols("under over", real=True)))
     corners = [(a, problem.theta - b, problem.actions - 1) for a, b in pairwise((Fraction(0), *guarantee.splits))]
     terms = [
-        RiskTerm(under=a, over=b, times=times, risk=_shown(Point({**values, "under": a, "over": b}), pair))
+        RiskTerm(under=a, over=b, times=times, risk=_shown(Point({**known, "under": a, "over": b}), pair))
         for a, b, times in (*corners, (guarantee.splits[-1], Fraction(0), 1))
     ]
     # A risk too small to write out is given as a thousandth of δ, which is above it all the same.
@@ -54,12 +58,12 @@ def explain(problem: Problem, guarantee: Guarantee) -> Explanation:
     ceilings = (point.rounded(risk, digits, up=True) for digits in count(_DIGITS, 4))
     return Explanation(
         guarantee=guarantee,
-        quantities={name: _shown(point, result.terms[name]) for name in names[: names.index("F")]},
+        quantities={name: Context(_DIGITS).plus(value) for name, value in quantities.items()},
         terms=tuple(terms),
         F=next(ceiling for ceiling in ceilings if ceiling < problem.delta),
     )
 
 
-def _shown(point: Point, term: Term) -> Decimal:
+def _shown(point: Point, term: Term, digits: int = _DIGITS) -> Decimal:
     """0 for what is below 1e-100000."""
-    return point.approximate(term, _DIGITS) if point.holds(abs(term) > _NEGLIGIBLE) else Decimal(0)
+    return point.approximate(term, digits) if point.holds(abs(term) > _NEGLIGIBLE) else Decimal(0)

@@ -59,7 +59,7 @@ def read_problem(
     RANGES.require(values)
     for name, meaning, limit in ("r", "actions", MAX_ACTIONS), ("n0", "initial samples", MAX_INITIAL_SAMPLES):
         if values[name] > limit:
-            raise InputError(f"{name} = {brief(values[name])} is past the limit of {limit:.0e} {meaning}")
+            raise InputError(f"{name} = {brief(values[name])} is past the limit of 1e{len(str(limit)) - 1} {meaning}")
     if values["theta"] < LEAST_LEAD * values["M"]:
         raise InputError(f"theta = {brief(values['theta'])} is past the limit: theta/M is at least {brief(LEAST_LEAD)}")
     return Problem(

@@ -7,6 +7,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 
 from bounds.calculator.answers import CONTINUOUS, Algorithm, Step
 from bounds.calculator.floats import formulas
@@ -19,11 +20,11 @@ _LEAST_FLOAT_LEAD = Fraction(1, 10**30)
 _TINY, _HUGE = 1e-200, 1e140  # Scales: μ = 1, and a step so small that no smaller one changes the risk.
 _LONGEST_PHASE = 1e8  # CPursuit's T, in scales.
 _PRICE_OF_A_DIGIT = 5e-5  # A step one digit shorter may raise K by this share.
-_STEP_DIGITS = range(1, 7)
-_MOST_ROUNDS = 16
+_MOST_DIGITS = 6
+_MOST_ROUNDS = 40
 _SETTLED = 1e-4  # The share of K that is not worth another round.
 _USABLE, _FRESH = 0.05, 0.002  # How far T may have moved from where its splits were chosen: to steer by, to stop.
-_FIRST_STRIDE, _NARROW = 0.4, 0.01  # In the logarithm of the ratio.
+_FIRST_STRIDE, _REACH, _NARROW = 0.4, 3, 0.01  # In the logarithm of the ratio.
 _FEW_STEPS = 10_000  # Below this, it matters that T is whole.
 
 Excess = Callable[[float, float], float]  # (scale, T) → ln(F/δ), with a margin for rounding.
@@ -70,7 +71,10 @@ class Search:
         if splits := self._splits_at_once():
             return self._finished(Fraction(1) if self.continuous else 1, 0, splits)
         scale, T, splits = self.relaxed()
-        _, step, whole_T, splits = min(self._candidates(scale, T, splits))
+        price, step, whole_T, splits = min(self._candidates(scale, T, splits))
+        # With two actions and enough initial samples, μ = 1 has a valley of its own, where K = T.
+        if self.continuous and (greedy := self.for_step(Fraction(1))) and price > greedy.T:
+            return greedy
         return self._finished(-step if self.continuous else step, whole_T, splits)
 
     def for_step(self, step: Step) -> Certificate | None:
@@ -78,7 +82,7 @@ class Search:
         if splits := self._splits_at_once():
             return self._finished(step, 0, splits)
         scale = self._scale_of(step)
-        if (longest := self._longest_phase(scale)) < 1:
+        if (longest := self._longest_phase(scale)) < 1 or self._is_hopeless(scale, longest):
             return None
         T = least_passing(lambda T: self._least_excess(scale, T), self.guess, 1, longest, slack=self.slack, width=1e-7)
         if T is None:
@@ -101,12 +105,21 @@ class Search:
             yield self._short(self._step_of(scale * (1 + doubt)), 4, safe=True)
 
     def relaxed(self) -> tuple[float, float, list[float]]:
-        """The best scale, T and splits if nothing had to be whole.
+        """The best scale, T and splits if nothing had to be whole."""
+        ratio, T = self._best_ratio(self._excess([0.5]), self.guess, 1, math.inf, 0.3)
+        best = self._descend(ratio, T)
+        if self.problem.actions == 2 and len(best[-1]) <= 2:
+            # One split gains nothing from S, so another valley may lie at a longer phase, or at a shorter one.
+            for other in (ratio * 5, ratio * 30) if self.continuous else (1,):
+                best = min(best, self._descend(other, T * 2))
+        return best[1:]
+
+    def _descend(self, ratio: float, T: float) -> tuple[float, float, float, list[float]]:
+        """The least K near this start, with its scale, T and splits.
 
         The best splits move with the step, so with fixed splits a step is stuck where it is. The tangent of ln F
         at the best splits is also that of the least ln F, and following it gets past that.
         """
-        ratio, T = self._best_ratio(self._excess([0.5]), self.guess, 0.3)
         best: tuple[float, float, float, list[float]] = math.inf, 0, 0, []
         moves: list[tuple[float, float]] = []
         for _ in range(_MOST_ROUNDS):
@@ -117,7 +130,7 @@ class Search:
             if staleness > _USABLE:
                 continue
             tangent = self._tangent(splits, scale, T)
-            proposed, hoped_T = self._best_ratio(tangent, T, 1e-4)
+            proposed, hoped_T = self._best_ratio(tangent, T, ratio, _REACH, 1e-4)
             if self._horizon(self._scale_at(proposed, hoped_T), hoped_T) > K * (1 - _SETTLED):
                 if staleness < _FRESH:
                     break
@@ -128,9 +141,9 @@ class Search:
                 break
             ratio = math.exp(place)
             T = self._on_edge(tangent, ratio, T)
-        return best[1:]
+        return best
 
-    def _best_ratio(self, excess: Excess, T: float, width: float) -> tuple[float, float]:
+    def _best_ratio(self, excess: Excess, T: float, near: float, reach: float, width: float) -> tuple[float, float]:
         """Walk the edge F = δ by the ratio of T to the scale: each ratio has one point on it. Also gives its T."""
 
         def horizon(log_ratio: float) -> float:
@@ -139,7 +152,8 @@ class Search:
             return self._horizon(self._scale_at(math.exp(log_ratio), T), T)
 
         least = math.log(1e-4 * max(math.exp(self.log_epsilon), 1 / self.problem.actions))
-        return math.exp(minimum(horizon, least, 5 if self.continuous else 0, width)), T
+        low, high = max(math.log(near) - reach, least), math.log(near) + min(reach, _REACH)
+        return math.exp(minimum(horizon, low, high if self.continuous else min(high, 0), width)), T
 
     def _on_edge(self, excess: Excess, ratio: float, guess: float) -> float:
         return self._least(lambda T: excess(self._scale_at(ratio, T), T), guess, 1)
@@ -164,25 +178,25 @@ class Search:
         self, scale: float, T: float, splits: list[float]
     ) -> Iterator[tuple[float, Step, int, list[float]]]:
         """Short steps and whole T near the relaxed best, each after its price. Of equals, the larger step is first."""
-        excess = self._excess(splits)
-        ideal = self._step_of(scale)
+        excess, ideal = self._excess(splits), self._step_of(scale)
         pairs: dict[tuple[Step, int], tuple[int, list[float]]] = {}
-        for digits in _STEP_DIGITS:
-            for step in {self._short(ideal, digits, safe=safe) for safe in (True, False)}:
-                at = self._scale_of(step)
-                if (longest := self._longest_phase(at)) >= 1 and excess(at, longest) <= 0:
-                    phase = self._least(lambda T, at=at: excess(at, T), T, 1, longest)  # type: ignore[misc]
-                    pairs.setdefault((step, self._whole(phase)), (digits, splits))
+        for step, digits in (self._shortenings(ideal, safe=False) | self._shortenings(ideal, safe=True)).items():
+            at = self._scale_of(step)
+            if (longest := self._longest_phase(at)) >= 1 and excess(at, longest) <= 0:
+                pairs[step, self._whole(self._least(partial(excess, at), T, 1, longest))] = digits, splits
         reach = 1 if self.continuous else 4
         for whole_T in range(max(1, math.ceil(T) - reach), math.ceil(T) + reach) if T < _FEW_STEPS else ():
             if (edge := self._edge(whole_T, scale, splits)) is not None:
-                for digits in _STEP_DIGITS:
-                    step = self._short(self._step_of(edge[0]), digits, safe=True)
+                for step, digits in self._shortenings(self._step_of(edge[0]), safe=True).items():
                     pairs.setdefault((step, whole_T), (digits, edge[1]))
         for (step, whole_T), (digits, its_splits) in pairs.items():
             if self.continuous or whole_T < step:
                 K = math.floor(self._horizon(self._scale_of(step), self._real(whole_T)) * (1 + 1e-13))
                 yield K * (1 + _PRICE_OF_A_DIGIT * digits), -step if self.continuous else step, whole_T, its_splits
+
+    def _shortenings(self, step: Fraction, *, safe: bool) -> dict[Step, int]:
+        """The step rounded to each length, with the fewest digits that give each value."""
+        return {self._short(step, digits, safe=safe): digits for digits in range(_MOST_DIGITS, 0, -1)}
 
     def _edge(self, T: int, scale: float, splits: list[float]) -> tuple[float, list[float]] | None:
         """The least scale that this T allows, with its splits. A short phase is worth splits of its own."""
@@ -210,10 +224,14 @@ class Search:
         """Splits for which the initial samples are enough, if there are any."""
         if self._excess([0.5])(1, 0) <= 0:
             return [0.5]
-        if self.risk.with_splits([0.5])(0, 0) * 4 > self.log_allowed + 4 * math.log(self.problem.actions):
-            return None  # Not even with four times the exponent.
+        if self._is_hopeless(1, 0):
+            return None
         splits = self._splits_for(1, 0)
         return splits if self._excess(splits)(1, 0) <= 0 else None
+
+    def _is_hopeless(self, scale: float, T: float) -> bool:
+        """Whether the risk is too large whatever the splits: F is at least B(θ, 0)."""
+        return self.risk.least_log(*self.formulas.effort(scale, T, self.problem.actions)) > self.log_allowed
 
     def _excess(self, splits: Sequence[float]) -> Excess:
         log_risk, effort = self.risk.with_splits(splits), self.formulas.effort

@@ -38,6 +38,9 @@ class Risk:
     actions: int
     initial_samples: float
 
+    def least_log(self, floor: float, surplus: float) -> float:
+        return float(log_pair_risk()(self.theta, 0, self.initial_samples, floor, surplus))
+
     def with_splits(self, splits: Sequence[float]) -> Callable[[float, float], float]:
         """ln F as a function of Λ and S, in which the exponent of each term is linear."""
         under, over = np.array([0, *splits]), 1 - np.array([*splits, 1])

@@ -196,7 +196,11 @@ class Result:
     def at(self, /, **given: Number | Sequence[Number]) -> dict[str, int | Decimal]:
         """Each definition that these parameters determine, as `evaluate` gives it."""
         values = self._read(given)
-        return self._evaluated([name for name in self.terms if not self._missing(name, values)], values)
+        names = [name for name in self.terms if not self._missing(name, values)]
+        if not names:
+            first = next(iter(self.terms))
+            raise InputError(f"{first} of {self.name} needs a value for {', '.join(self._missing(first, values))}")
+        return self._evaluated(names, values)
 
     def formula(self, name: Any = None, /, **given: Number) -> Any:
         """One definition in SymPy, with these parameters put in and the others left as symbols.

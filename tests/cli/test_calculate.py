@@ -1,0 +1,200 @@
+import csv
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+PROBLEM = ("-e", 0.1, "-d", 0.1, "-t", 0.5)
+
+
+def flat(text):
+    return " ".join(text.split())
+
+
+def rows_of(path):
+    return list(csv.DictReader(path.read_text().splitlines()))
+
+
+def test_compute_fits_one_screen_and_leads_with_the_sharp_bound(run):
+    outcome = run("compute", *PROBLEM)
+    lines = outcome.out.splitlines()
+    assert outcome.status == 0
+    assert len(lines) <= 23
+    assert max(map(len, lines)) <= 80
+    assert outcome.out.index("K = 128") < outcome.out.index("K = 4642")
+    for phrase in (
+        "N = 30, K′ = 1074, μ* = 6.4518e-4, K_c* = 4642, N_L* = 2148, K_d* = 4941",
+        "36 times",
+        "at all steps after step 148",
+        "may safely stop once some p_i exceeds 0.9",
+    ):
+        assert phrase in flat(outcome.out)
+
+
+def test_compute_as_json(run):
+    answer = run("compute", *PROBLEM, "--json").json
+    assert answer["paper"] == {
+        "N": 30,
+        "K_prime": 1074,
+        "continuous": {"K": 4642, "mu": "0.00064518"},
+        "discrete": {"K": 4941, "resolution": 2148},
+    }
+    continuous, discrete = answer["sharp"]["continuous"], answer["sharp"]["discrete"]
+    assert [type(continuous[key]) for key in ("K", "mu", "T", "splits")] == [int, str, int, list]
+    again = run("compute", *PROBLEM, "--mu", continuous["mu"], "--resolution", discrete["resolution"], "--json").json
+    assert (again["sharp"]["continuous"]["K"], again["sharp"]["discrete"]["K"]) == (128, 148)
+
+
+def test_a_step_that_only_the_sharp_bound_covers_is_an_answer(run):
+    outcome = run("compute", *PROBLEM, "--mu", 0.02, "--json")
+    assert outcome.status == 0
+    assert outcome.json["paper"]["continuous"]["K"] is None
+    assert "0.00064518" in outcome.json["paper"]["continuous"]["reason"]
+
+
+def test_a_step_that_nothing_covers_is_a_no(run):
+    outcome = run("compute", *PROBLEM, "--mu", 0.5, "--explain")
+    assert outcome.status == 1
+    assert "μ = 0.5 has no guarantee. The largest step that has one is μ = 0.078" in flat(outcome.out)
+    assert "stop" not in outcome.out
+
+
+def test_the_explained_certificate_is_accepted_by_show(run):
+    check = run("compute", *PROBLEM, "--explain", "--json").json
+    entry = check["sharp"]["continuous"]
+    given = {"epsilon": 0.1, "delta": 0.1, "theta": 0.5, "mu": entry["mu"], "T": entry["T"], "G": len(entry["splits"])}
+    given["a"] = ",".join(["0", *entry["splits"]])
+    values = run("show", "sharp-continuous", *(f"--at={name}={x}" for name, x in given.items()), "--json").json
+    assert values["K"] == entry["K"]
+    assert float(values["F"]) == pytest.approx(float(check["explanation"]["continuous"]["F"]), rel=1e-7)
+    assert f"F ≤ {check['explanation']['continuous']['F']} < δ = 0.1" in run("compute", *PROBLEM, "--explain").out
+
+
+def test_long_numbers_are_printed_in_full(run):
+    arguments = ("compute", "-e", "1e-30", "-d", 0.1, "-t", "1e-20")
+    paper, text = run(*arguments, "--json").json["paper"], run(*arguments).out
+    assert f"K = {paper['continuous']['K']}" in flat(text)
+    assert "1 − 1e-30" in flat(text)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("compute", "-e", 0.1, "-d", 0.1, "-t", -0.5),
+        ("compute", "-e", "0,1", "-d", 0.1, "-t", 0.5),
+        ("compute", "-e", 0.1, "-d", 0.1),
+        ("solve", "gamma", "--steps", 5, *PROBLEM),
+        ("sweep", *PROBLEM, "--plot", "plot.gif"),
+        ("sweep", *PROBLEM, "--csv", "same", "--latex", "same"),
+        ("show", "lemma-9"),
+        ("show", "--at", "N=6"),
+        ("show", "lemma-3.1", "--at", "N"),
+        ("show", "lemma-3.1", "--latex", "--json"),
+    ],
+)
+def test_bad_input_gets_one_line(run, arguments):
+    outcome = run(*arguments)
+    assert (outcome.status, outcome.out, len(outcome.err.splitlines())) == (2, "", 1)
+
+
+def test_solve(run):
+    outcome = run("solve", "epsilon", "--steps", 5000, "-d", 0.1, "-t", 0.5, "--json")
+    assert outcome.status == 0
+    assert outcome.json["paper"]["discrete"] == {
+        "K": 5000,
+        "resolution": 2148,
+        "epsilon": "0.08613",
+        "saturated": False,
+    }
+    assert outcome.json["sharp"]["discrete"]["saturated"] is True
+
+
+def test_solve_with_no_answer(run):
+    arguments = ("solve", "delta", "--steps", 3, "-e", 0.1, "-t", 0.5)
+    entry, outcome = run(*arguments, "--json").json["sharp"]["continuous"], run(*arguments)
+    assert (outcome.status, entry["K"], entry["delta"]) == (1, None, None)
+    assert f"the least budget is {entry['least_steps']} steps" in outcome.out
+
+
+def test_sweep_says_the_same_in_each_format(run, tmp_path):
+    files = {kind: tmp_path / "new" / name for kind, name in [("csv", "a.csv"), ("latex", "a.tex"), ("plot", "a.png")]}
+    arguments = ("sweep", "-e", 0.1, "-d", "0.1,1e-400", "-t", "0.5,0.2")
+    points = run(*arguments, *(f"--{kind}={path}" for kind, path in files.items()), "--json").json
+    text, latex = run(*arguments).out, files["latex"].read_text()
+    assert [point["problem"]["theta"] for point in points] == ["0.5", "0.2"] * 2
+    assert points[2]["paper"]["continuous"]["K"] == 2342991
+    for point, row in zip(points, rows_of(files["csv"]), strict=True):
+        for kind in ("sharp", "paper"):
+            continuous, discrete = point[kind]["continuous"], point[kind]["discrete"]
+            assert (row[f"{kind}_continuous_K"], row[f"{kind}_continuous_mu"]) == (
+                str(continuous["K"]),
+                continuous["mu"],
+            )
+            assert f"{discrete['K']} {discrete['resolution']}" in flat(text)
+            assert f"{discrete['K']} & {discrete['resolution']}" in latex
+    assert files["plot"].read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_sweep_is_printed_even_if_its_file_cannot_be_written(run, tmp_path):
+    outcome = run("sweep", *PROBLEM, "--csv", tmp_path)
+    assert outcome.status == 2
+    assert "4642" in outcome.out
+
+
+def test_a_calibrated_sweep_lies_below_the_bound(run):
+    (point,) = run("sweep", "-e", 0.2, "-d", 0.2, "-t", 0.9, "--calibrate", "--json").json
+    assert 0 <= point["calibrated"]["continuous"]["K"] < point["sharp"]["continuous"]["K"]
+
+
+def test_all_84_cells_equal_the_formulas(run):
+    expected = rows_of(ROOT / "tests/data/printed-tables.csv")
+    cells = run("tables", "--json").json
+    assert len(cells) == 84
+    keys = ("table", "row", "column", "printed")
+    assert [[str(cell[key]) for key in (*keys, "value")] for cell in cells] == [
+        [row[key] for key in (*keys, "by_formula")] for row in expected
+    ]
+
+
+def test_compare_explains_each_cell_that_differs(run):
+    cells = run("tables", "--compare", "--json").json
+    assert all((cell["why"] is None) == (cell["value"] == cell["printed"]) for cell in cells)
+    assert [cell["printed"] for cell in cells if "misprint" in (cell["why"] or "")] == [3458, 4854]
+    text = run("tables", "--compare").out
+    assert "83 of the 84" in text
+    assert "not explained" not in text
+    assert len(re.findall(r" [abc] \d", text)) == 83
+
+
+@pytest.mark.parametrize("options", [(), ("--sharp",), ("--sharp", "--compare")])
+def test_no_cell_is_folded_at_80_columns(run, options):
+    words = run("tables", *options).out.split()
+    assert {str(cell["value"]) for cell in run("tables", *options, "--json").json} <= set(words)
+
+
+def test_the_committed_tables_are_current(run, tmp_path):
+    assert run("tables", "--latex", tmp_path, "--csv", tmp_path).status == 0
+    exported = {path.name: path.read_text() for path in tmp_path.iterdir()}
+    committed = [*(ROOT / "tables").glob("*.tex"), *(ROOT / "tables").glob("*.csv")]
+    assert exported == {path.name: path.read_text() for path in committed}, "run `make tables`"
+
+
+def test_show(run):
+    assert len(run("show", "--json").json) == 16
+    assert "q-learning" in run("show").out
+    assert "False as printed" in run("show", "Theorem", "3.1").out
+    assert "Model: DPursuit" in run("show", "sharp-discrete").out
+    assert r"K_{c}^{*} = K_{c} + K'" in run("show", "theorem-3.1", "--latex").out
+    assert "K_1 = 1074" in run("show", "lemma-3.1", "--at", "N=30", "--at", "delta=0.05").out
+
+
+def test_compute_imports_nothing_that_it_does_not_need():
+    heavy = {"scipy", "numba", "z3", "matplotlib", "IPython"}
+    code = (
+        "import sys; from bounds.cli import main; main('compute -e .1 -d .1 -t .5'.split());"
+        f"sys.exit(bool({heavy} & set(sys.modules)))"
+    )
+    assert subprocess.run([sys.executable, "-c", code], capture_output=True, check=False).returncode == 0
