@@ -1,5 +1,84 @@
 """The prover's command."""
 
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from bounds.cli.options import Json, Workers, number
+from bounds.render.console import display, display_json
+from bounds.terms.errors import InputError, quoted
+
 commands = typer.Typer()
+
+
+# A claim may start with a minus sign, so what is no known option is taken as the claim.
+@commands.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
+def prove(
+    context: typer.Context,
+    claims: Annotated[list[str] | None, typer.Argument(metavar="CLAIM", show_default=False)] = None,
+    given: Annotated[list[str] | None, typer.Option(metavar="FACT", help="A hypothesis. Repeat for more.")] = None,
+    integer: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="An integer variable. Repeat for more.")
+    ] = None,
+    file: Annotated[Path | None, typer.Option(metavar="FILE.jsonl", help="Decide each claim in a file.")] = None,
+    explain: Annotated[bool, typer.Option("--explain", help="Show the proof.")] = False,
+    budget: Annotated[str, number("--budget", help="Work for each claim, in rough seconds.")] = "5",
+    workers: Workers = None,
+    as_json: Json = False,
+) -> None:
+    """Prove or refute an inequality with exp, log, powers and roundings.
+
+    \b
+    bounds prove "(1 - p)^n <= exp(-n*p)" --given "0 <= p <= 1" --given "n >= 0"
+    """
+    claims = claims or []
+    if claims == ["-h"]:
+        display(context.get_help())
+        return
+    if unknown := [word for word in claims if word.startswith("--") and word[2:3].isalpha()]:
+        raise InputError(f"no such option: {quoted(unknown[0])}")
+    if len(claims) > 1:
+        raise InputError(
+            f"{quoted(claims[1])} follows the claim: put each formula in quotes, and --given before each hypothesis"
+        )
+    if file is not None:
+        if claims or given or integer:
+            raise InputError("--file takes no claim, --given or --integer: each line of the file has its own")
+        raise typer.Exit(_prove_file(file, explain, budget, workers, as_json))
+    if not claims:
+        raise InputError('give a claim, such as "1 + x <= exp(x)", or --file')
+    from bounds.prover import claims as library
+    from bounds.render.judgements import judgement_json, judgement_text
+
+    judgement = library.prove(claims[0], given=given or (), integers=integer or (), budget=budget)
+    if as_json:
+        display_json(judgement_json(judgement, explain=explain))
+    else:
+        display(*judgement_text(judgement, explain=explain))
+    if not judgement:
+        raise typer.Exit(1)
+
+
+def _prove_file(file: Path, explain: bool, budget: str, workers: str | None, as_json: bool) -> int:
+    from bounds.prover.claim_files import prove_file
+    from bounds.render.judgements import entry_json, entry_text, tally_text
+
+    verdicts: Counter[str] = Counter()
+    bad = []
+    for entry in prove_file(file, budget=budget, workers=workers):
+        if entry.judgement is None:
+            bad.append(entry)
+        else:
+            verdicts[entry.judgement.verdict] += 1
+        if as_json:
+            display_json(entry_json(entry, explain=explain))
+        else:
+            display(*entry_text(entry, explain=explain))
+    if verdicts and not as_json:
+        display(tally_text(verdicts))
+    if bad:
+        more = f" (and {len(bad) - 1} more)" * (len(bad) > 1)
+        raise InputError(f"line {bad[0].line} of {quoted(file)}{more}: {bad[0].error}")
+    return int(set(verdicts) != {"proved"})

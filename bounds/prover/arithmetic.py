@@ -9,7 +9,7 @@ from bounds.prover.budget import Budget, ExhaustedError
 from bounds.prover.goals import Goal, Search, Tactic
 from bounds.prover.instances import ask
 from bounds.prover.steps import applied, discharged, linearly, replaced, with_values
-from bounds.prover.tactics import algebra, cuts, logic, ranges, slopes, solver, variables
+from bounds.prover.tactics import algebra, cuts, logic, ranges, slopes, solver, sums, variables
 from bounds.terms.term import (
     BINDERS,
     BOOL,
@@ -33,6 +33,9 @@ TACTICS: list[tuple[int, Tactic]] = [
     (0, solver.quickly),
     (0, logic.use_equation),
     (0, logic.branches),
+    (0, sums.for_all),
+    (0, sums.unfold),
+    (0, sums.name_sum),
     (0, logic.alternatives),
     (1, logic.contradiction),
     (1, variables.name_rounding),

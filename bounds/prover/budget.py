@@ -1,5 +1,10 @@
 """A budget that counts work, not time, so that each verdict repeats on any machine."""
 
+from bounds.terms.errors import InputError
+from bounds.terms.numbers import Number, brief, exact
+
+DEFAULT_SECONDS = 5
+MAX_SECONDS = 3600
 _UNITS_PER_SECOND = 1_000_000
 
 
@@ -38,3 +43,10 @@ class Budget:
         if self.left <= 0:
             raise ExhaustedError
         self.spend(units)
+
+
+def read_seconds(budget: Number) -> float:
+    seconds = exact(budget, "budget")
+    if not 0 < seconds <= MAX_SECONDS:
+        raise InputError(f"budget = {brief(seconds)} must be above 0 and at most {MAX_SECONDS} seconds")
+    return float(seconds)

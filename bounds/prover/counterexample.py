@@ -47,6 +47,7 @@ class Hunt:
         self.variables = [node for node in subterms(claim, *hypotheses) if is_variable(node)]
         self.budget = Budget(0)
         self.random = Random(0)
+        self.has_seen_failure = False
         # How many points that are too close to call may still be checked exactly. Equality breaks only some claims.
         self.doubts = 12.0 if any(node.op in ("lt", "not") for node in subterms(claim)) else 2.0
         self.rejected: set[tuple[Fraction, ...]] = set()
@@ -124,6 +125,7 @@ class Hunt:
         suspects = [row for row, (miss, margin) in enumerate(rows) if not miss and not margin > 0]
         suspects.sort(key=lambda row: (not rows[row][1] < 0, sum(_oddness(position) for position in points[row])))
         self.doubts += 0.1
+        self.has_seen_failure |= any(rows[row][1] < 0 for row in suspects)
         for row in suspects[:_CHECKS_PER_BATCH]:
             if not rows[row][1] < 0:
                 if self.doubts < 1:

@@ -16,8 +16,9 @@ from bounds.prover.polynomials import ZERO, UnwieldyError
 from bounds.prover.regions import Region
 from bounds.prover.samples import Samples
 from bounds.terms.evaluation import Point, UndecidedError, UndefinedError
-from bounds.terms.term import Symbol, Term, conjuncts, symbols_in
+from bounds.terms.term import MalformedError, Symbol, Term, conjuncts, symbols_in
 
+SIMPLIFYING = ("simplifying",)
 FINAL = 100
 FREE = -1  # The cost of a move that loses nothing and cannot be repeated for ever: it gives back its tactic's.
 _SIDE_CONDITION_ALLOWANCE = 3
@@ -31,6 +32,7 @@ class Move:
     build: Callable[..., Theorem]  # From a theorem for each part.
     cost: int = 0
     deters: int = 0  # Added to the cost of later tactics. FINAL rules them out.
+    told: Sequence["Goal"] | None = None  # The parts that a reader needs, if the others are routine.
 
 
 Tactic: TypeAlias = Callable[["Goal"], Iterable[Move]]
@@ -221,8 +223,13 @@ class Goal:
     def _plausible_moves(self, tactic: Tactic) -> Iterator[Move]:
         try:
             yield from (m for m in tactic(self) if m.deters == FINAL or all(part.is_plausible for part in m.parts))
-        except UnwieldyError:
+        except (UnwieldyError, MalformedError):  # The second: a real cannot stand in the limits of a sum.
             return
+
+    def free_moves(self) -> Iterator[Move]:
+        """The moves offered so far that cost nothing."""
+        for cost, tactic in self.search.tactics:
+            yield from (move for move in self._offers.get(tactic, ([],))[0] if cost + move.cost == 0)
 
     @property
     def needs(self) -> Iterable[Term]:

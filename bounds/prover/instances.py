@@ -1,17 +1,18 @@
 """Instances of lemmas about the atoms of a goal, and the guarded way in which Z3 is asked to use them."""
 
 import operator
-from collections.abc import Iterator, Mapping, Sequence
+import zlib
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import lru_cache
-from itertools import combinations, permutations
+from itertools import combinations, combinations_with_replacement, permutations
 
 from bounds.kernel.numeric import by_evaluation
 from bounds.kernel.smt import MAX_EXPANDED_POWER, Attempt, Theory, by_smt
 from bounds.kernel.theorem import RuleError, Theorem
 from bounds.prover.budget import Budget
 from bounds.prover.lemmas import lemma, power_of_power
-from bounds.prover.polynomials import is_arithmetic
+from bounds.prover.polynomials import atoms_of, is_arithmetic
 from bounds.prover.steps import applied, linearly, replaced
 from bounds.terms.evaluation import Point, UndecidedError, UndefinedError
 from bounds.terms.term import BOOL, INT, Term, equal, exp, log, number, subterms
@@ -20,6 +21,7 @@ _PIECEWISE = ("abs", "max", "min", "if")
 _WORK_PER_UNIT = 3
 _MAX_ROOT = 6
 _MAX_PAIRS = 15
+_MAX_ALIKE = 8
 _MAX_BITS = 130
 _MAX_SIZE = Fraction(10) ** 20
 # Past these degrees, for 1, 2, 3 and more atoms, Z3's nonlinear solver may overrun its limit on work.
@@ -137,38 +139,62 @@ def _arguments(atoms: Sequence[Term], op: str) -> list[Term]:
 
 
 def pair_instances(formulas: Sequence[Term]) -> list[Theorem]:
-    """That exp and log increase and undo each other, and the steps between powers of one base."""
-    atoms = atoms_within(*formulas)
-    exps, logs = _arguments(atoms, "exp"), _arguments(atoms, "log")
-    uses = [
+    """That exp, log and powers are monotone, and the laws that tie those of them that occur."""
+    atoms = [atom for atom in atoms_within(*formulas) if atom.free or atom.op in ("exp", "log")]
+    exps, logs = _arguments(atoms, "exp")[:_MAX_ALIKE], _arguments(atoms, "log")[:_MAX_ALIKE]
+    orders = [
         *(("exp-increasing", *pair) for pair in combinations(exps, 2)),
         *(("log-increasing", *pair) for pair in combinations(logs, 2)),
         *(("exp-against-log", x, y) for x in exps for y in logs),
     ]
-    found = [lemma(*use) for use in uses if use[1].free or use[2].free][:_MAX_PAIRS]
-    roundings = [atom for atom in atoms if atom.op in ("floor", "ceil") and atom.free]
-    for first, second in list(combinations(roundings, 2))[:6]:
+    found = [lemma(*order) for order in [order for order in orders if order[1].free or order[2].free][:_MAX_PAIRS]]
+    for name, arguments, join, unit in (("exp", exps, operator.add, 0), ("log", logs, operator.mul, 1)):
+        for x, y, z in _triples(arguments, join, number(unit)):
+            found += [lemma(f"{name}-product", x, y, z), *([] if z.free else [lemma(f"{name}-sign", z)])]
+    roundings = [atom for atom in atoms if atom.op in ("floor", "ceil")][:4]
+    for first, second in combinations(roundings, 2):
         if (ratio := _ratio(first.args[0], second.args[0])) is not None:
             found += [lemma("ordered", ratio.denominator * first, ratio.numerator * second + n) for n in (-1, 0, 1)]
-    powers = [atom for atom in atoms if atom.op == "pow" and atom.args[1].op != "number"]
-    for low, high in list(permutations(powers, 2))[:_MAX_PAIRS]:
-        if low.args[0] is high.args[0] and _is_next(low.args[1], high.args[1]):
-            found += [lemma("power-step", *low.args, high.args[1]), *wholeness(low.args[1])]
+    return found + _between_powers([atom for atom in atoms if atom.op == "pow" and not _root_lemma(*atom.args)][:4])
+
+
+def _between_powers(powers: Sequence[Term]) -> list[Theorem]:
+    found = []
+    for (x, y), (z, w) in permutations((power.args for power in powers), 2):
+        if y is w:
+            found.append(lemma("power-in-base", x, z, y))
+        elif x is z and _trial_value(w - y) == 1:
+            found += [lemma("power-step", x, y, w), *wholeness(y)]
+        elif x is z:
+            found.append(lemma("power-in-exponent", x, y, w))
+    for base in dict.fromkeys(power.args[0] for power in powers):
+        exponents = [power.args[1] for power in powers if power.args[0] is base]
+        found += [lemma("power-sum", base, *triple) for triple in _triples(exponents, operator.add, None)]
     return found
 
 
-def _trial_value(term: Term, atoms: Sequence[Term], trial: int) -> Fraction | None:
-    return _Model({atom: Fraction((n + 2) ** trial) for n, atom in enumerate(atoms)}).value(term)
+def _triples(
+    terms: Sequence[Term], join: Callable[[Fraction, Fraction], Fraction], unit: Term | None
+) -> list[tuple[Term, ...]]:
+    """Each x, y and z for which join(x, y) seems to be z."""
+    if len(terms) < 2:
+        return []
+    known = [(term, value) for term in terms if (value := _trial_value(term)) is not None]
+    results = known + ([] if unit is None else [(unit, unit.value)])
+    pairs = combinations_with_replacement(known, 2)
+    return [(x, y, z) for (x, a), (y, b) in pairs for z, c in results if join(a, b) == c and z not in (x, y)]
 
 
-def _is_next(low: Term, high: Term) -> bool:
-    return _trial_value(high - low, atoms_within(low, high), 3) == 1
+@lru_cache(maxsize=2**12)
+def _trial_value(term: Term, trial: int = 0) -> Fraction | None:
+    """The value when each atom is an arbitrary number. Terms with the same value are likely to be equal."""
+    values = {atom: Fraction(zlib.crc32(f"{trial}{atom!r}".encode()) + 2) for atom in atoms_of(term)}
+    return _Model(values).value(term)
 
 
 def _ratio(first: Term, second: Term) -> Fraction | None:
     """A small r for which first - r*second seems to be constant."""
-    atoms = atoms_within(first, second)
-    a, b, c, d = (_trial_value(term, atoms, trial) for term in (first, second) for trial in (2, 3))
+    a, b, c, d = (_trial_value(term, trial) for term in (first, second) for trial in (0, 1))
     ratio = None if a is None or b is None or c is None or d is None or c == d else (a - b) / (c - d)
     return ratio if ratio and max(abs(ratio.numerator), ratio.denominator) <= _MAX_ROOT else None
 

@@ -74,7 +74,6 @@ LEMMAS: dict[str, tuple[str, ...]] = {
         "implies(z <= log(y), implies(x > 0 and y > 0, x*(log(x) - z) >= x - y))",
         "log-concave: y; x",
     ),
-    "power-equal": ("implies(x == z and y == w, x^y == z^w)",),
     "power-sign": (
         "implies(x > 0, x^y > 0) and implies(x == 0 and y > 0, x^y == 0) and implies(x >= 0 and y == 0, x^y == 1)",
         *("power-positive: x; y", "power-zero: x; y", "exp-sign: y*log(x)"),
@@ -88,6 +87,15 @@ LEMMAS: dict[str, tuple[str, ...]] = {
         "implies((x > 0 or x == 0 and y >= 0 and z >= 0) and w == y + z, x^w == x^y*x^z)",
         *(f"power-{case}: x; {exponent}" for case in ("positive", "zero") for exponent in "yzw"),
         "exp-product: y*log(x); z*log(x); w*log(x)",
+    ),
+    "power-in-exponent": (
+        "implies(y <= z, implies(x >= 1, x^y <= x^z) and implies(0 < x <= 1 or x == 0 and y >= 0, x^z <= x^y))",
+        *("power-sum: x; y; z - y; z", "power-against-one: x; z - y", "power-sign: x; y", "power-sign: x; z - y"),
+    ),
+    "power-in-base": (
+        "implies(0 <= x <= y and z >= 0, x^z <= y^z) and implies(0 < x <= y and z <= 0, y^z <= x^z)",
+        *("power-positive: x; z", "power-positive: y; z", "power-sign: x; z", "power-sign: y; z"),
+        *("log-increasing: x; y", "exp-increasing: z*log(x); z*log(y)"),
     ),
     "power-step-above": (
         "implies((x > 0 or x == 0 and y >= 0) and z == y + 1, x^z == x*x^y)",
@@ -110,7 +118,6 @@ LEMMAS: dict[str, tuple[str, ...]] = {
         *("power-negative: x; y", "power-negative: x; z"),
     ),
 }
-_LINEAR = {"exp-equal", "power-equal"}
 
 
 @cache
@@ -120,7 +127,7 @@ def _general(name: str) -> Theorem:
     statement, *uses = LEMMAS[name]
     cited = [use.split(": ") for use in uses]
     premises = [lemma(source, *map(parse, arguments.split("; "))) for source, arguments in cited]
-    return by_z3(parse(statement), premises, Theory.LINEAR if name in _LINEAR else Theory.REAL)
+    return by_z3(parse(statement), premises, Theory.REAL if uses else Theory.LINEAR)
 
 
 @lru_cache(maxsize=2**12)

@@ -4,20 +4,25 @@ import math
 import operator
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 
 from flint import arb, ctx, fmpq
 
 from bounds.prover.budget import Budget
 from bounds.prover.polynomials import summands
+from bounds.terms.binding import opened
 from bounds.terms.term import COMPARISONS, INT, Term
 
 PRECISION = 256
 UNDEFINED = arb("nan")
 _MAX_BITS = 3300
+_LONGEST_SUM = 300
 _SLIGHT = 1e-300
 _HUGE = arb(2) ** 200
 _SHARP = arb(2) ** 150
+
+
+_opened = lru_cache(maxsize=2**8)(opened)
 
 
 def _power(base: arb, exponent: arb) -> arb:
@@ -92,9 +97,21 @@ class Samples:
         if op == "if":
             rows = zip(self.margins(args[0]), self._value(args[1]), self._value(args[2]), strict=True)
             return [yes if margin > 0 else no if margin < 0 else yes.union(no) for margin, yes, no in rows]
+        if op == "sum":
+            return [self._sum(term, row) for row in range(self.count)]
         if op in _OPERATIONS:
             return list(map(_OPERATIONS[op], *map(self._value, args)))
         return [UNDEFINED] * self.count
+
+    def _sum(self, total: Term, row: int) -> arb:
+        start, stop = (self._value(limit)[row].unique_fmpz() for limit in total.args[:2])
+        if start is None or stop is None or stop - start > _LONGEST_SUM or self.budget.left < 0:
+            return UNDEFINED
+        index, body = _opened(total)
+        terms = self.only([row] * max(0, int(stop - start)))
+        terms.add(index, [arb(start + n) for n in range(terms.count)])
+        self.budget.spend(30)
+        return sum(terms.values(body), arb(0))
 
     def margins(self, formula: Term) -> list[float]:
         """How well the formula holds, from -1 to 1: 0 if it is too close to tell, and NaN if it is undefined."""
@@ -122,7 +139,7 @@ class Samples:
             return reduce(lambda a, b: list(map(_both, a, b)), map(self.margins, args), [1.0] * self.count)
         if op == "truth":
             return [1.0 if formula.value else -1.0] * self.count
-        return [1.0 if value > 0 else -1.0 for value in self._value(formula)]
+        return [(1.0 if value > 0 else -1.0) if value.is_finite() else math.nan for value in self._value(formula)]
 
     def refutes(self, formula: Term) -> bool:
         return any(margin < 0 for margin in self.margins(formula))

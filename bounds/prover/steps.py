@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from bounds.kernel.logic import discharge, instantiate, modus_ponens
 from bounds.kernel.smt import Theory, by_smt
 from bounds.kernel.theorem import RuleError, Theorem
-from bounds.terms.term import BOOL, COMPARISONS, CONNECTIVES, Operand, Term, equal, term_of, variable
+from bounds.terms.term import BOOL, COMPARISONS, CONNECTIVES, REAL, Operand, Sort, Term, equal, term_of, variable
 
 _WORK = 3_000_000  # These steps are known to hold, so this limit only guards against a fault.
 
@@ -40,20 +40,22 @@ def logically(claim: Term, *premises: Theorem) -> Theorem:
     return applied(with_values(_valid(rule, Theory.LINEAR), values), *premises)
 
 
-def by_rule(rule: Callable[..., Term], terms: Sequence[Operand], theory: Theory = Theory.REAL) -> Theorem:
+def by_rule(
+    rule: Callable[..., Term], terms: Sequence[Operand], theory: Theory = Theory.REAL, sort: Sort = REAL
+) -> Theorem:
     """⊢ rule(*terms). Z3 sees only variables in their place, so the terms may be of any size.
 
     >>> by_rule(lambda a: a * a >= 0, [variable("x") + 1])
     ⊢ (x + 1)*(x + 1) >= 0
     """
-    slots = [slot(position) for position in range(len(terms))]
+    slots = [slot(position, sort) for position in range(len(terms))]
     return with_values(_valid(rule(*slots), theory), dict(zip(slots, map(term_of, terms), strict=True)))
 
 
 @cache
-def slot(position: int) -> Term:
+def slot(position: int, sort: Sort = REAL) -> Term:
     """A variable with a name that no text can give."""
-    return variable(f"#{position}")
+    return variable(f"#{position}", sort)
 
 
 @lru_cache(maxsize=2**10)
@@ -115,4 +117,4 @@ def rewritten(formula: Term, equation: Theorem, theorem: Theorem) -> Theorem:
     def rule(a: Term, b: Term) -> Term:
         return equal(a, b) >> (replaced(formula, {old: b}) >> replaced(formula, {old: a}))
 
-    return applied(by_rule(rule, [old, new], Theory.LINEAR), equation, theorem)
+    return applied(by_rule(rule, [old, new], Theory.LINEAR, (old + new).sort), equation, theorem)

@@ -27,6 +27,7 @@ class Decision:
     goal: Goal | None = None  # With its plan, or as far as it got.
     theorem: Theorem | None = None
     witness: Witness | None = None
+    seems_false: bool = False
 
 
 class Hypotheses:
@@ -36,8 +37,8 @@ class Hypotheses:
         self.stated = list(stated)
         self.facts = [part for hypothesis in stated for part in conjuncts(hypothesis)]
         self._add_domains(budget.share(0.1))
-        self.example = find_example(stated, budget.share(0.05, 0.05))
-        self.contradiction = None if self.example is not None else self._contradiction(budget)
+        self.seem_consistent = not stated or find_example(stated, budget.share(0.05, 0.05)) is not None
+        self.contradiction = None if self.seem_consistent else self._contradiction(budget)
 
     def _add_domains(self, budget: Budget) -> None:
         """A hypothesis asserts its own definedness. Keep the conditions that do not follow anyway."""
@@ -52,8 +53,11 @@ class Hypotheses:
                 setting = setting.search.setting(self.facts)
 
     def _contradiction(self, budget: Budget) -> Decision | None:
-        goal = start(FALSE, self.facts, budget.share(0.5))
-        if any(deepen(goal)) and (theorem := self.proved(goal)):
+        # Hypotheses such as x == sqrt(2) have no rational example, and yet the samples meet them.
+        self.seem_consistent = start(FALSE, self.facts, budget).samples.count > 0
+        goal = start(FALSE, self.facts, budget.share(0.02 if self.seem_consistent else 0.5))
+        goal.is_plausible = True
+        if any(deepen(goal)) and (theorem := self.proved(goal)) and establishes(theorem, FALSE, self.stated):
             return Decision("vacuous", goal, theorem)
         return None
 
@@ -68,12 +72,7 @@ class Hypotheses:
 
 def decide(claim: Term, hypotheses: Hypotheses, budget: Budget) -> Decision:
     if hypotheses.contradiction is not None:
-        vacuous = hypotheses.contradiction
-        return (
-            vacuous
-            if vacuous.theorem and establishes(vacuous.theorem, FALSE, hypotheses.stated)
-            else Decision("unknown")
-        )
+        return hypotheses.contradiction
     hunt = Hunt(claim, hypotheses.stated)
     if (witness := hunt.run(budget.share(0.2, _FIRST_LOOK_SECONDS))) is not None:
         return Decision("refuted", witness=witness)
@@ -90,5 +89,6 @@ def decide(claim: Term, hypotheses: Hypotheses, budget: Budget) -> Decision:
         if (witness := hunt.run(turn)) is not None:
             return Decision("refuted", witness=witness)
         before = budget.left
-    witness = hunt.run(budget)
-    return Decision("unknown", goal) if witness is None else Decision("refuted", witness=witness)
+    if (witness := hunt.run(budget)) is not None:
+        return Decision("refuted", witness=witness)
+    return Decision("unknown", goal, seems_false=hunt.has_seen_failure)

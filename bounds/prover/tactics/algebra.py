@@ -6,11 +6,12 @@ from functools import lru_cache, partial
 
 from bounds.kernel.logic import assume
 from bounds.kernel.theorem import Theorem
-from bounds.prover.goals import FINAL, FREE, Goal, Move, above_zero
+from bounds.prover.goals import FINAL, FREE, SIMPLIFYING, Goal, Move, above_zero
 from bounds.prover.instances import atoms_within
 from bounds.prover.lemmas import lemma
 from bounds.prover.normal_form import is_exponential
 from bounds.prover.polynomials import (
+    ONE,
     ZERO,
     Polynomial,
     Ring,
@@ -68,7 +69,9 @@ def by_structure(goal: Goal) -> Iterator[Move]:
         yield Move(("as exp is positive",), (), lambda: combine(lemma("exp-positive", *term.args)))
     elif is_exponential(term):
         reason = ("as a power of a positive number",)
-        yield Move(reason, [goal.sub(term.args[0] > 0)], lambda base: combine(base, lemma("power-sign", *term.args)))
+        yield Move(
+            reason, [goal.sub(term.args[0] > 0)], lambda base: combine(base, lemma("power-sign", *term.args)), told=()
+        )
     elif term.op in ("mul", "div", "pow") and goal.excess is None and goal.as_written:
         operands = term.args[:1] if term.op == "pow" else term.args
 
@@ -78,7 +81,10 @@ def by_structure(goal: Goal) -> Iterator[Move]:
         parts = [goal.sub(operand > 0) for operand in operands]
         if all(part.is_plausible for part in parts) and all(part.solve(0) for part in parts):
             yield Move(
-                ("as a product of positive terms",), parts, lambda *known: combine(by_rule(rule, operands), *known)
+                ("as a product of positive terms",),
+                parts,
+                lambda *known: combine(by_rule(rule, operands), *known),
+                told=(),
             )
 
 
@@ -89,12 +95,12 @@ def termwise(goal: Goal) -> Iterator[Move]:
         firm = next((term for term in terms if goal.strict and goal.sub(term > 0).is_plausible), None)
         if firm is not None or not goal.strict:
             parts = [goal.signed(term, term is firm) for term in terms]
-            yield Move(("term by term",), parts, partial(linearly, goal.claim))
+            yield Move(("as no term is negative",), parts, partial(linearly, goal.claim), told=())
 
 
 def normalise(goal: Goal) -> Iterator[Move]:
     if goal.excess is None and goal.claim.op in ("le", "lt") and (form := simplified(goal, difference(goal.claim))):
-        move = form._replace(reason=("simplifying",)).move(goal)
+        move = form._replace(reason=SIMPLIFYING).move(goal)
         if move.parts[0] is not goal:
             yield move
 
@@ -140,7 +146,17 @@ def factorise(goal: Goal) -> Iterator[Move]:
     goal.search.normal_forms.update(factor for factor, _ in factors)
     parts = [goal.sub(needed) for pair in factors if (needed := condition(*pair)) is not None]
     keeps_divisor = not bottom.is_constant() and any(atom.op == "log" and atom.free for atom in ring.atoms_in(top))
-    yield Move(("as it equals ", product(factors, weight)), parts, build, deters=2 if keeps_divisor else FINAL)
+    told = [
+        part
+        for part in parts
+        if len(summands(part.claim.args[-1])) > 1 and any(a.args for a in atoms_within(part.claim))
+    ]
+    reason = (
+        ("by the signs of the factors of ", product(factors, weight))
+        if len(told) != 1
+        else ("as its other factors are not negative",)
+    )
+    yield Move(reason, parts, build, deters=2 if keeps_divisor else FINAL, told=told)
 
 
 def take_logarithms(goal: Goal) -> Iterator[Move]:
@@ -228,4 +244,15 @@ def _subtraction(
         same = goal.normal.zero(goal.excess - weight * form.value - rest)
         return linearly(goal.claim, by_rule(rule, [weight, form.value]), assume(fact), form.proof(), same, *theorems)
 
-    return Move(("using ", fact), parts, build, cost)
+    return Move(
+        (
+            "subtracting ",
+            weight * form.value if weight is not ONE else form.value,
+            ", which is not negative since ",
+            fact,
+        ),
+        parts,
+        build,
+        cost,
+        told=parts[1:],
+    )

@@ -49,8 +49,7 @@ def cases(goal: Goal, conditions: Sequence[Term], *, cost: int = 0, deters: int 
         branches = [discharged(conjuncts(c), theorem) for c, theorem in zip(conditions, theorems, strict=True)]
         return linearly(goal.claim, *branches, *map(assume, why))
 
-    listed = [piece for condition in conditions for piece in ("; ", condition)][1:]
-    return Move(("by cases: ", *listed), [goal.given(condition) for condition in conditions], build, cost, deters)
+    return Move(("by cases",), [goal.given(condition) for condition in conditions], build, cost, deters)
 
 
 def relying(move: Move, *proved: Goal) -> Move:
@@ -161,18 +160,19 @@ def contradiction(goal: Goal) -> Iterator[Move]:
             yield Move((), [goal.sub(FALSE)], partial(linearly, goal.claim), cost=1)
 
 
-def substitution(goal: Goal, old: Term, new: Term, equation: Goal, facts: Sequence[Term]) -> Move:
-    """Put `new` for `old` in the claim and in these facts, given a goal that proves them equal."""
+def substitution(goal: Goal, old: Term, new: Term, basis: Goal, facts: Sequence[Term], *laws: Theorem) -> Move:
+    """Put `new` for `old` in the claim and in these facts. The basis and the laws give their equality."""
     after = [replaced(fact, {old: new}) for fact in facts]
     part = goal.sub(replaced(goal.claim, {old: new}), after)
 
-    def build(equal_sides: Theorem, theorem: Theorem) -> Theorem:
+    def build(known: Theorem, theorem: Theorem) -> Theorem:
         whole = all_of(*facts) >> goal.claim
         parts = [piece for fact in after for piece in conjuncts(fact)]
         restated = linearly(replaced(whole, {old: new}), discharged(parts, theorem))
-        return linearly(goal.claim, rewritten(whole, equal_sides, restated), *map(assume, facts))
+        equation = linearly(equal(old, new), known, *laws)
+        return linearly(goal.claim, rewritten(whole, equation, restated), *map(assume, facts))
 
-    return Move(("putting ", new, " for ", old), [equation, part], build, deters=FINAL)
+    return Move(("putting ", new, " for ", old), [basis, part], build, deters=FINAL, told=[part])
 
 
 def use_equation(goal: Goal) -> Iterator[Move]:
@@ -204,8 +204,10 @@ def branches_in_facts(goal: Goal) -> Iterator[Move]:
         if fact.op in ("or", "implies"):
             options = fact.args if fact.op == "or" else (negated(fact.args[0]), fact.args[0] & fact.args[1])
             rest = [other for other in goal.facts if other is not fact]
-            split = cases(goal, options, why=[fact])
-            yield Move(split.reason, [goal.sub(goal.claim, [*rest, option]) for option in options], split.build)
+            # A case may be impossible for reasons that the claim's own variables have no part in.
+            impossible = [goal.sub(FALSE, [*rest, option]) for option in options]
+            parts = [goal.sub(goal.claim, case.facts) if case.samples.count else case for case in impossible]
+            yield replace(cases(goal, options, why=[fact]), parts=parts)
 
 
 def _branches(goal: Goal, formulas: Sequence[Term]) -> Iterator[Move]:
@@ -218,12 +220,7 @@ def _branches(goal: Goal, formulas: Sequence[Term]) -> Iterator[Move]:
     for holds, value in ((condition, first), (opposite, second)):
         part = goal.sub(holds)
         if holds in goal.facts or (goal.samples.count and part.is_plausible and part.solve(0)):
-            move = substitution(goal, node, value, part, goal.facts)
-
-            def build(known: Theorem, theorem: Theorem, move: Move = move, value: Term = value) -> Theorem:
-                return move.build(linearly(equal(node, value), known), theorem)
-
-            yield Move(move.reason, move.parts, build, deters=FINAL)
+            yield substitution(goal, node, value, part, goal.facts)
             return
     if not all(part in goal.facts for part in conjuncts(condition)):
         yield cases(goal, [condition, opposite], deters=FINAL)

@@ -37,6 +37,10 @@ class Shape(NamedTuple):
         return self.form.value
 
     @property
+    def subject(self) -> tuple[str | Term, ...]:
+        return (*self.form.reason, ", the left side") if self.form.reason else ("as the left side",)
+
+    @property
     def difficulty(self) -> tuple[int, int]:
         ring = Ring(self.slope)
         _, powers = ring.factors(ring.quotient(self.slope)[0], ring.one)
@@ -201,14 +205,16 @@ def _rising(goal: Goal, shape: Shape, anchor: Term, is_loose: bool, cost: int) -
 
     trend = "falls and then rises" if not sign else "rises" if sign > 0 else "falls"
     reason = (
-        *shape.form.reason,
-        ": " * bool(shape.form.reason),
-        function,
+        *shape.subject,
         f" {trend} with ",
         x,
-        ", so it is least at ",
+        ", by its value at ",
+        x,
+        " = ",
+        anchor,
+        " and the sign of its slope",
     )
-    return Move((*reason, equal(x, anchor)), parts, build, cost)
+    return Move(reason, parts, build, cost, told=[parts[0], *parts[checks + 2 :: 3]])
 
 
 def _same_value(function: Term, x: Term, value: Term) -> Theorem:
@@ -319,8 +325,8 @@ def _concave(goal: Goal, shape: Shape, bend: Derivative, low: Limit, high: Limit
             known.append(discharged([*inside[-2:], here], rises))
         return linearly(goal.claim, *known)
 
-    reason = (*shape.form.reason, ": " * bool(shape.form.reason), function, " is concave in ", x)
-    return Move((*reason, ", so it is least at ", low.value, " or at ", high.value), parts, build)
+    ends = (", by its values at ", low.value, " and at ", high.value, " and the sign of its second derivative")
+    return Move((*shape.subject, " is concave in ", x, *ends), parts, build, told=[*parts[:2], parts[-1]])
 
 
 def split_at_anchor(goal: Goal) -> Iterator[Move]:

@@ -121,7 +121,8 @@ def zero_base(goal: Goal) -> Iterator[Move]:
 
 
 def induction(goal: Goal) -> Iterator[Move]:
-    exponents = [atom.args[1] for atom in atoms_within(goal.claim) if atom.op == "pow"]
+    """On an integer that stands in an exponent, or at the end of a sum."""
+    exponents = [atom.args[1] for atom in atoms_within(goal.claim) if atom.op in ("pow", "sum")]
     for n in _integers(goal) if goal.claim.op in COMPARISONS and goal.as_written else ():
         if any(n.value in exponent.free for exponent in exponents) and (found := _least(goal, n)):
             yield _by_induction(goal, n, *found)
@@ -137,7 +138,8 @@ def _by_induction(goal: Goal, n: Term, first: Term, starts: Goal) -> Move:
         steps = generalise(n, discharged([first <= n, goal.claim], at_next))
         return applied(specialise(linearly(rule.conclusion.args[1], rule, at_first, steps), n), starts.theorem())
 
-    return Move(("by induction on ", n, " from ", first), [base, step], build)
+    has_sum = any(atom.op == "sum" for atom in atoms_within(goal.claim))
+    return Move(("by induction on ", n, " from ", first), [base, step], build, -2 * has_sum)
 
 
 def change_variable(goal: Goal) -> Iterator[Move]:
@@ -169,9 +171,9 @@ def _changed(goal: Goal, x: Term, u: Term, old: Term, new: Term) -> Move:
     move = substitution(goal, x, old, equation, [*goal.facts, u > 0])
 
     def build(theorem: Theorem) -> Theorem:
-        general = move.build(assume(equal(x, old)), theorem)
+        general = move.build(assume(equation.claim), theorem)
         back = replaced(old, {u: new})
         is_inverse = linearly(equal(x, back), goal.normal.zero(x - back))
         return cut(with_values(general, {u: new}), is_inverse, goal.setting.needed(new > 0))
 
-    return Move(("putting ", equal(x, old)), move.parts[1:], build)
+    return Move(move.reason, move.parts[1:], build)

@@ -1,0 +1,55 @@
+"""A plan as lines that a mathematician can read, and the goal at which a search stopped."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from bounds.kernel.definedness import defined
+from bounds.prover.goals import SIMPLIFYING, Goal
+from bounds.terms.term import TRUE, Term
+
+
+@dataclass(frozen=True)
+class Line:
+    """A statement and why it holds. Deeper lines that follow are the branches of its proof."""
+
+    depth: int
+    opens: bool  # It starts a branch. If not, it is what the line before was reduced to.
+    supposing: tuple[str, ...]
+    statement: str
+    reason: str
+
+
+def explained(goal: Goal, claim: Term) -> tuple[Line, ...]:
+    """The proof of a claim, from the plan for the claim together with its definedness."""
+    if defined(claim) is TRUE or goal.move is None or len(goal.move.parts) != 2:
+        return tuple(_lines(goal, goal.facts, 0))
+    domain, main = goal.move.parts
+    conditions = Line(0, True, (), repr(domain.claim), "shown likewise, so that each term is defined")
+    return (*_lines(main, goal.facts, 0), conditions)
+
+
+def _lines(goal: Goal, known: Sequence[Term], depth: int, opens: bool = True) -> Iterator[Line]:
+    if (move := goal.move) is None:
+        return
+    parts = list(dict.fromkeys(move.parts if move.told is None else move.told))
+    if len(parts) == 1 and (not move.reason or (move.reason == SIMPLIFYING and not goal.as_written)):
+        yield from _lines(parts[0], known, depth, opens)
+        return
+    supposing = tuple(repr(fact) for fact in goal.facts if fact not in known)
+    reason = "".join(map(str, move.reason)) or ("by parts" if parts else "by arithmetic")
+    if len(parts) == 1:
+        reason += ", it is enough that"
+    yield Line(depth, opens, supposing, repr(goal.claim), reason)
+    for part in parts:
+        yield from _lines(part, goal.facts, depth + (len(parts) > 1), len(parts) > 1)
+
+
+def open_goal(goal: Goal) -> Goal:
+    """The first goal that is left after the moves that lose nothing."""
+    path = [goal]
+    while goal.claim.op != "or":
+        unproved = (next((part for part in move.parts if part.move is None), None) for move in goal.free_moves())
+        if (following := next((part for part in unproved if part and part not in path), None)) is None:
+            break
+        path.append(goal := following)
+    return goal

@@ -1,0 +1,63 @@
+"""Finite sums, and "for all". With induction, these prove bounds on sums such as the harmonic numbers."""
+
+from collections.abc import Iterator
+
+from bounds.kernel.axioms import SYMBOLS, axiom
+from bounds.kernel.logic import generalise, instantiate
+from bounds.kernel.theorem import Theorem
+from bounds.prover.goals import FINAL, Goal, Move
+from bounds.prover.instances import atoms_within
+from bounds.prover.polynomials import ZERO
+from bounds.prover.steps import replaced, with_values
+from bounds.prover.tactics.logic import substitution
+from bounds.terms.binding import Lambda, fresh, instance, opened
+from bounds.terms.term import COMPARISONS, INT, Term, equal
+
+_LONGEST = 12
+
+
+def for_all(goal: Goal) -> Iterator[Move]:
+    if goal.claim.op == "forall":
+        index, body = opened(goal.claim, *goal.facts)
+        yield Move(("for any ", index), [goal.sub(body)], lambda theorem: generalise(index, theorem), deters=FINAL)
+
+
+def _law(name: str, total: Term, stop: Term) -> Theorem:
+    index, body = opened(total)
+    values = {"f": Lambda((index,), body), "m": total.args[0], "n": stop}
+    return instantiate(axiom(name), {SYMBOLS[symbol]: value for symbol, value in values.items()})
+
+
+def _sums(*formulas: Term) -> list[Term]:
+    return [atom for atom in atoms_within(*formulas) if atom.op == "sum"]
+
+
+def unfold(goal: Goal) -> Iterator[Move]:
+    """An empty sum is 0. Another loses its last term, if it is short or the facts speak of what then remains."""
+    known = _sums(*goal.facts)
+    for total in _sums(goal.claim) if goal.claim.op in COMPARISONS else ():
+        start, stop, body = total.args
+        if total in known:
+            continue
+        if (empty := goal.sub(stop <= start)).solve(0):
+            yield substitution(goal, total, ZERO, empty, goal.facts, _law("sum-empty", total, stop))
+            return
+        lasts = [other.args[1] for other in known if other.args[::2] == (start, body)]
+        if (length := goal.normal(stop - start)) and length.value.op == "number" and length.value.value <= _LONGEST:
+            lasts.append(form.value if (form := goal.normal(stop - 1)) and form.value.sort is INT else stop - 1)
+        for last in lasts:
+            if (condition := goal.sub((start <= last) & equal(stop, last + 1))).solve(0):
+                shorter = total.with_args(start, last, body) + instance(total, last)
+                yield substitution(goal, total, shorter, condition, goal.facts, _law("sum-step", total, last))
+                return
+
+
+def name_sum(goal: Goal) -> Iterator[Move]:
+    """A sum that the facts speak of is just a number from here on."""
+    if (known := _sums(*goal.facts)) and goal.claim.op in COMPARISONS and set(_sums(goal.claim)) <= set(known):
+        total = known[0]
+        name = fresh("S", total.sort, [goal.claim, *goal.facts])
+        part = goal.sub(replaced(goal.claim, {total: name}), [replaced(fact, {total: name}) for fact in goal.facts])
+        yield Move(
+            ("writing ", name, " for ", total), [part], lambda theorem: with_values(theorem, {name: total}), deters=2
+        )
