@@ -2,6 +2,7 @@
 
 from bounds.checker import Derivation, Proof, at, summed, use
 from bounds.checker.library.events import unless
+from bounds.checker.library.logarithms import falling_powers
 from bounds.results import sharp
 from derivations.shared.certificate import certified_leader
 from derivations.shared.floors import continuous_floor, continuous_floor_sum
@@ -41,7 +42,12 @@ def sharp_continuous(proof: Proof) -> None:
 
     with proof.fix("j in range(r)"):
         with proof.fix("k in range(T + 1)"):
-            proof.step("above q_T", "all(p(i, k) >= q_T for i in range(r))", "floor", "(1 - mu)^k >= (1 - mu)^T")
+            proof.step(
+                "above q_T",
+                "all(p(i, k) >= q_T for i in range(r))",
+                "floor",
+                use(falling_powers, x="1 - mu", m="k", n="T"),
+            )
             others = summed("q_T + [i == j]*(p(j, k) - q_T) <= p(i, k) for i in range(r)", "above q_T")
             proof.step("up to T", "p(j, k) <= p_stop", others, "total")
         with proof.suppose("j != m", "not misled"), proof.fix("k in range(T, oo)"):

@@ -32,13 +32,13 @@ def check(
         if progress:
             progress(done, len(found))
         with _faults_placed_in(path):
-            reports.append(with_numeric_checks(derivation))
+            reports.append(with_numeric_checks(derivation.report))
     return reports
 
 
 def installed() -> dict[str, Derivation]:
     """The derivations of results in each package that is registered under the entry point, ours first."""
-    found = {}
+    found: dict[str, Derivation] = {}
     for entry in entry_points(group=ENTRY_POINT):
         package = entry.load()
         for module in pkgutil.iter_modules(package.__path__, f"{package.__name__}."):

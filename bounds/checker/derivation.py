@@ -22,7 +22,7 @@ from bounds.terms.term import FALSE, Symbol, Term
 Body: TypeAlias = Callable[[Proof], None]
 Labelled: TypeAlias = str | Sequence[str] | Mapping[str, str]
 
-_VACUITY_SECONDS = 0.2
+_VACUITY_SECONDS = 0.1
 
 
 @dataclass(frozen=True)
@@ -111,6 +111,15 @@ class Derivation:
 
     @cached_property
     def report(self) -> Report:
+        is_flawed = self.witness is not None and self._outcome.theorem is None
+        if not is_flawed and (contradiction := _contradiction(self._statement_to_prove)):
+            axioms, note = tuple(sorted(contradiction.ledger)), "the hypotheses contradict each other"
+            return replace(self.report_as_lemma, verdict=Verdict.VACUOUS, axioms=axioms, witness=None, note=note)
+        return self.report_as_lemma
+
+    @cached_property
+    def report_as_lemma(self) -> Report:
+        """The report, with no search for a contradiction: whoever cites a lemma has to meet its hypotheses."""
         outcome, statement = self._outcome, self.statement
         context, proof = statement.context(0), tuple(outcome.proof.steps)
         refuting = [step.witness for step in proof if step.label in statement.conclusions and step.witness]
@@ -123,7 +132,7 @@ class Derivation:
             (self.witness or next(iter(refuting), {})) if outcome.verdict is Verdict.REFUTED else None,
             proof if self.argument is None else tuple(self._written(statement, self.argument).steps),
             proof,
-            tuple(lemma.report for lemma in outcome.proof.context.cited),
+            tuple(lemma.report_as_lemma for lemma in outcome.proof.context.cited),
             outcome.note,
             self,
         )
@@ -140,13 +149,15 @@ class Derivation:
         return proof
 
     @cached_property
+    def _statement_to_prove(self) -> Statement:
+        return self.statement if self.witness is None else self.statement.negated_at(self.witness)
+
+    @cached_property
     def _outcome(self) -> _Outcome:
-        statement = self.statement if self.witness is None else self.statement.negated_at(self.witness)
+        statement = self._statement_to_prove
         proof = self._written(statement, self.body)
         if self.witness is not None and (flaw := _flaw_in_witness(statement)):
             return _Outcome(Verdict.UNKNOWN, proof, note=flaw)
-        if contradiction := _contradiction(statement):
-            return _Outcome(Verdict.VACUOUS, proof, contradiction, "the hypotheses contradict each other")
         proof.conclude()
         context, claim = proof.context, logic.conjoin(*(proof.concluded[label] for label in statement.conclusions))
         last = [step for step in proof.steps if step.label in statement.conclusions]

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 
 from bounds.checker.context import Context
 from bounds.checker.statement import Statement
@@ -20,10 +21,14 @@ class Counterexample:
     is_complete: bool  # False if some assumption is about functions or processes, and so was not checked.
 
 
+@lru_cache(maxsize=2**12)
+def is_about_processes(term: Term) -> bool:
+    return term.random or any(node.op in OVER_OUTCOMES for node in subterms(term))
+
+
 def is_about_numbers(term: Term) -> bool:
     """Whether values for its variables are enough to evaluate the term."""
-    has_functions = any(symbol.arity or symbol.random for symbol in term.free)
-    return not has_functions and not any(node.op in OVER_OUTCOMES for node in subterms(term))
+    return not is_about_processes(term) and not any(symbol.arity for symbol in term.free)
 
 
 @dataclass(frozen=True)

@@ -1,82 +1,86 @@
 """The numeric check: each line about numbers, evaluated at the paper's parameters and at random legal ones."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
-from functools import cache
+from fractions import Fraction
+from functools import cache, lru_cache
 from random import Random
+from typing import Any
 
 from bounds.calculator.answers import ALGORITHMS
 from bounds.calculator.paper_tables import tables
 from bounds.calculator.problem import Problem, read_problem
 from bounds.calculator.sharp_bounds import sharp_guarantee
 from bounds.checker.derivation import Derivation
-from bounds.checker.points import PRECISION, Values, completed, is_evaluable
+from bounds.checker.falsify import is_about_numbers, is_about_processes
+from bounds.checker.points import Sample, binder_sizes
 from bounds.checker.reports import NumericCheck, Report, Step, Verdict
 from bounds.results import paper
 from bounds.results.pursuit_model import ESTIMATOR
 from bounds.results.result import Result
 from bounds.terms.binding import Lambda, substitute
 from bounds.terms.evaluation import Point, UndecidedError, UndefinedError
-from bounds.terms.term import INT, OVER_OUTCOMES, Symbol, Term, equal, number, subterms, variable
+from bounds.terms.term import INT, Symbol, Term, equal, number, variable
 
 RANDOM_POINTS = 5
-_TRIES = 4 * RANDOM_POINTS
+_TRIES = 3 * RANDOM_POINTS
+
+# Hashable, so that a lemma that two results cite at the same values is evaluated once.
+Values = tuple[tuple[str, Term | Lambda], ...]
 
 
-def with_numeric_checks(derivation: Derivation) -> Report:
+def with_numeric_checks(report: Report) -> Report:
     """The report, with each arithmetic line evaluated. A lemma is evaluated at the values at which it is cited."""
     done: dict[Derivation, Report] = {}
 
-    def measured(derivation: Derivation, tabled: Sequence[Values]) -> Report:
-        if derivation in done:
-            return done[derivation]
-        report, conditions = derivation.report, list(derivation.statement.hypotheses.values())
-        conditions = [condition for condition in conditions if not _is_about_processes(condition)]
-        tabled = _legal(tabled, conditions, None)
-        drawn = _drawn(derivation)
+    def measured(report: Report, starts: Iterable[Values]) -> Report:
+        derivation = report.derivation
+        if derivation not in done:
+            tabled, steps, proof = _evaluated(derivation, tuple(dict.fromkeys(starts)))
+            cited = [] if derivation.witness else tabled
+            lemmas = [
+                measured(lemma, [_passed_on(sample, derivation.citations[lemma.derivation]) for sample in cited])
+                for lemma in report.rests_on
+            ]
+            report = replace(report, steps=steps, proof=proof, rests_on=tuple(lemmas))
+            if any(x.verdict is Verdict.PROVED and x.numeric and x.numeric.failures for x in (*steps, *proof)):
+                report = replace(report, verdict=Verdict.UNKNOWN, note="a proved line fails in numbers")
+            done[derivation] = report
+        return done[derivation]
 
-        def checked(steps: Sequence[Step]) -> tuple[Step, ...]:
-            return tuple(_checked(step, tabled, drawn) for step in steps)
-
-        steps = checked(report.steps)
-        proof = checked(report.proof) if report.has_argument else steps
-        lemmas = [
-            measured(
-                lemma, [_passed_on(values, replacements) for values in tabled] if derivation.witness is None else []
-            )
-            for lemma, replacements in derivation.citations.items()
-        ]
-        report = replace(report, steps=steps, proof=proof, rests_on=tuple(lemmas))
-        if any(step.verdict is Verdict.PROVED and step.numeric and step.numeric.failures for step in (*steps, *proof)):
-            report = replace(
-                report, verdict=Verdict.UNKNOWN, note="a proved line fails in numbers: the checker has a fault"
-            )
-        done[derivation] = report
-        return report
-
-    return measured(derivation, [] if derivation.result is None else list(_table_points(derivation.result)))
+    result = report.derivation.result
+    return measured(report, () if result is None else _table_values(result))
 
 
-def _is_about_processes(term: Term) -> bool:
-    return term.random or any(node.op in OVER_OUTCOMES for node in subterms(term))
+@lru_cache(maxsize=512)
+def _evaluated(
+    derivation: Derivation, starts: tuple[Values, ...]
+) -> tuple[list[Sample], tuple[Step, ...], tuple[Step, ...]]:
+    """The legal points among those given, and the lines of the argument and of the proof with their checks."""
+    report, conditions = derivation.report_as_lemma, _conditions(derivation)
+    completed = (Sample(dict(start)).completed(conditions, (), None) for start in starts)
+    tabled, drawn = [sample for sample in completed if sample is not None], _drawn(derivation)
+    steps = tuple(_checked(step, tabled, drawn) for step in report.steps)
+    # A refutation's lines are about its witness alone.
+    proof = tuple(_checked(step, tabled, drawn) for step in report.proof) if report.has_argument else steps
+    return tabled, steps, report.proof if derivation.witness else proof
 
 
-def _legal(starts: Sequence[Values], conditions: Sequence[Term], random: Random | None) -> list[Values]:
-    return [values for start in starts if (values := completed(start, conditions, None, random)) is not None]
+def _conditions(derivation: Derivation) -> list[Term]:
+    return [x for x in derivation.statement.hypotheses.values() if not is_about_processes(x)]
 
 
-@cache
-def _drawn(derivation: Derivation) -> list[Values]:
-    conditions = [x for x in derivation.statement.hypotheses.values() if not _is_about_processes(x)]
-    # A point is known to be legal only if each precondition can be evaluated at it.
-    preconditions = [x for x in derivation.statement.preconditions.values() if not _is_about_processes(x)]
-    random, points = Random(derivation.name), []
-    for _ in range(_TRIES if not any(symbol.arity for x in preconditions for symbol in x.free) else 0):
-        points += _legal([{}], conditions, random)
-        if len(points) == RANDOM_POINTS:
-            break
-    return points
+@lru_cache(maxsize=512)
+def _drawn(derivation: Derivation) -> list[Sample]:
+    """Random legal points. There are none if a precondition is about a function or a whole range."""
+    preconditions = [x for x in derivation.statement.preconditions.values() if not is_about_processes(x)]
+    random = Random(derivation.name)
+    samples: list[Sample] = []
+    for _ in range(_TRIES if all(is_about_numbers(x) and not binder_sizes(x) for x in preconditions) else 0):
+        if len(samples) < RANDOM_POINTS and (sample := Sample({}).completed(_conditions(derivation), (), random)):
+            samples.append(sample)
+    return samples
 
 
 @cache
@@ -85,7 +89,7 @@ def _table_problems() -> list[Problem]:
     return list(dict.fromkeys(read_problem(epsilon=x["epsilon"], delta=x["delta"], theta=x["theta"]) for x in rows))
 
 
-def _table_points(result: Result) -> Iterator[Values]:
+def _table_values(result: Result) -> Iterator[Values]:
     """The problems of Tables I-III, as the result's own parameters."""
     for problem in _table_problems() if ESTIMATOR in result.models else ():
         values = dict(problem.values)
@@ -96,39 +100,46 @@ def _table_points(result: Result) -> Iterator[Values]:
         for algorithm in ALGORITHMS:
             if algorithm.sharp is result:
                 values = dict(sharp_guarantee(problem, algorithm).values(problem))
-        yield {name: _closed(value) for name, value in values.items()}
+        used = {symbol.name for term in result.precondition_terms.values() for symbol in term.free}
+        yield tuple((name, _as_term(value)) for name, value in values.items() if name in used)
 
 
-def _closed(value: object) -> Term | Lambda:
+def _as_term(value: Any) -> Term | Lambda:
     if not isinstance(value, Sequence):
-        return number(value)  # type: ignore[arg-type]
+        return number(value)
     index, body = variable("index", INT), number(0)
     for position, entry in enumerate(value):
         body = Term("if", equal(index, position), number(entry), body)
     return Lambda((index,), body)
 
 
-def _passed_on(values: Values, replacements: Mapping[Symbol, Term | Lambda]) -> Values:
+def _passed_on(sample: Sample, replacements: Mapping[Symbol, Term | Lambda]) -> Values:
     """The values that a lemma's symbols take where it is cited."""
     passed: dict[str, Term | Lambda] = {}
     for symbol, given in replacements.items():
         body = given.body if isinstance(given, Lambda) else given
-        if all(x.name in values and not x.random for x in given.free) and not _is_about_processes(body):
-            body = substitute(body, {x: values[x.name] for x in given.free})
+        if all(x.name in sample.values for x in given.free) and not is_about_processes(body):
+            exact = None if isinstance(given, Lambda) else _rational(sample, given)
+            body = substitute(body, {x: sample.values[x.name] for x in given.free}) if exact is None else number(exact)
             passed[symbol.name] = Lambda(given.parameters, body) if isinstance(given, Lambda) else body
-    return passed
+    return tuple(passed.items())
 
 
-def _checked(step: Step, tabled: Sequence[Values], drawn: Sequence[Values]) -> Step:
+def _rational(sample: Sample, term: Term) -> Fraction | None:
+    try:
+        return sample.point.rational(term) if sample.can_evaluate(term) else None
+    except (UndefinedError, UndecidedError):
+        return None
+
+
+def _checked(step: Step, tabled: Sequence[Sample], drawn: Sequence[Sample]) -> Step:
     line = step.term
-    if line is None or any(map(_is_about_processes, (line, *step.assumptions))):
+    if line is None or any(map(is_about_processes, (line, *step.assumptions))):
         return step
-    random = Random(step.label)
-    outcomes = [
-        [_outcome(step, line, values, chance) for values in points]
-        for points, chance in ((tabled, None), (drawn, random))
-    ]
-    at_tables, at_random = ([outcome for outcome in group if outcome is not None] for group in outcomes)
+    at_tables, at_random = (
+        [outcome for sample in samples if (outcome := _outcome(line, step.assumptions, sample, random))]
+        for samples, random in ((tabled, None), (drawn, Random(step.label)))
+    )
     if not at_tables and not at_random:
         return step
     slacks = [slack for _, slack in at_tables or at_random]
@@ -137,18 +148,22 @@ def _checked(step: Step, tabled: Sequence[Values], drawn: Sequence[Values]) -> S
     return replace(step, numeric=NumericCheck(len(at_tables) + len(at_random), failures, least))
 
 
-def _outcome(step: Step, line: Term, start: Values, random: Random | None) -> tuple[bool, Decimal | None] | None:
-    values = completed(start, step.assumptions, line, random)
-    if values is None or not all(is_evaluable(term, values) for term in (line, *step.assumptions)):
+def _outcome(
+    line: Term, assumptions: Sequence[Term], start: Sample, random: Random | None
+) -> tuple[bool, Decimal | None] | None:
+    """Whether the line holds, and the ratio of its sides if they are positive. None if it cannot be evaluated."""
+    if any(symbol.arity and symbol.name not in start.values for term in (line, *assumptions) for symbol in term.free):
         return None
-    point = Point(values, PRECISION)
+    if (sample := start.completed(assumptions, [line], random)) is None:
+        return None
     try:
-        has_ratio = (
-            line.op in ("le", "lt")
-            and line.args[0].op != "number"
-            and point.holds((line.args[0] > 0) & (line.args[1] > 0))
-        )
-        return point.holds(line), point.approximate(line.args[1] / line.args[0], 3) if has_ratio else None
+        if not all(map(sample.can_evaluate, (line, *assumptions))):
+            return None
+        if not sample.point.holds(line):
+            return False, None
+        if line.op not in ("le", "lt") or not sample.point.holds(line.args[0] > 0):
+            return True, None
+        return True, sample.point.approximate(line.args[1] / line.args[0], 3)
     except UndefinedError:
         return False, None
     except UndecidedError:

@@ -67,7 +67,8 @@ def _definitions(names: Names, known: Names) -> Iterator[str]:
 
 def _table(title: str, steps: Sequence[Step], names: Names) -> Iterator[str]:
     yield rf"\subsubsection*{{{title}}}"
-    yield r"\begin{longtable}{@{}p{0.16\linewidth}p{0.7\linewidth}l@{}}\toprule Line & Statement & Verdict \\ \midrule\endhead"
+    yield r"\begin{longtable}{@{}p{0.16\linewidth}p{0.7\linewidth}l@{}}"
+    yield r"\toprule Line & Statement & Verdict \\ \midrule\endhead"
     for step in steps:
         cell = list(_definitions(step.names, names)) if step.term is not None else []
         names = {**names, **step.names}

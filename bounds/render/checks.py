@@ -46,7 +46,7 @@ def summary_text(reports: Sequence[Report]) -> Iterator[RenderableType]:
     if surprises:
         yield f"{tally}. Not as the calculator relies on: {', '.join(surprises)}."
     else:
-        yield f"{tally}, each as the calculator relies on. The lines under a result are faults in its source's own argument."
+        yield f"{tally}, each as the calculator relies on. Under each are the faults in its source's own argument."
     yield "`bounds check NAME` shows each line, with witnesses and failed conditions."
 
 

@@ -4,6 +4,7 @@ from bounds.checker import Derivation, Proof, at, expected, inclusion, summed, u
 from bounds.checker.library import sums
 from bounds.checker.library.concentration import chernoff
 from bounds.checker.library.events import either
+from bounds.checker.library.logarithms import exp_below, log_above, log_of_power, log_of_product
 from bounds.results.pursuit_model import BEST_ACTION, CPURSUIT, DPURSUIT, ESTIMATOR
 from derivations.shared.floors import continuous_floor, discrete_floor
 from derivations.shared.leader import one_split
@@ -37,7 +38,9 @@ def length(proof: Proof) -> None:
     proof.step("L", "0 < L <= 1/(2*r - 1)", "1/sigma == 1 + 1/(2*r - 1)", "L <= 1/sigma - 1", keep=True)
     proof.step("scale", "scale >= 9*r", keep=True)
     proof.step("odds", "odds >= 1/risk > 1", keep=True)
-    proof.step("logarithm", "whole == log(scale) + log(odds)/N")
+    proof.step("root", "odds^(1/N) > 0 and log(odds^(1/N)) == 1/N*log(odds)", use(log_of_power, x="odds", y="1/N"))
+    product = use(log_of_product, "root", x="scale", y="odds^(1/N)", z="N*odds^(1/N)/(sigma*L)")
+    proof.step("logarithm", "whole == log(scale) + log(odds)/N", product, "root")
     proof.step("parts", "log(scale) >= log(9*r) > 0 and log(odds) >= log(1/risk) > 0")
     proof.step("N times", "N*whole >= N*log(9*r) + log(1/risk) > 0", "logarithm", "parts")
     proof.step("2r - 1 times", "T >= 2*(2*r - 1)*(N*whole)", "T is K_1", "N times")
@@ -107,7 +110,8 @@ def enough_samples(proof: Proof) -> None:
         "few", "P(Y(i, k) <= N) <= P(high)", inclusion("Y(i, k) <= N", "high", opened, "counts grow", "log(3) > 0")
     )
     proof.step("Chernoff", "... <= exp(-level)", use(chernoff, "no gain", n="T", x="level"))
-    proof.step("small", "... < delta", "log(9*r) > log(3)", "long enough", "level > log(1/delta)")
+    high = use(log_above, x="3", y="9*r"), "long enough", "level > log(1/delta)", "log(1/delta) == -log(delta)"
+    proof.step("small", "... < delta", use(exp_below, *high, x="-level", y="delta"))
     proof.conclude("small")
 
 

@@ -8,6 +8,7 @@ from bounds.checker import Derivation, Proof, at, expected, inclusion, rule, sum
 from bounds.checker.library import sums
 from bounds.checker.library.concentration import chernoff_at_all_times
 from bounds.checker.library.expectations import in_range
+from bounds.checker.library.logarithms import exp_of_negation
 from bounds.results.pursuit_model import ESTIMATOR
 from derivations.shared.notation import AUTOMATON, FLOOR, OFF, RATES, RISKS
 
@@ -112,7 +113,7 @@ def pair_lemma(proof: Proof) -> None:
             proof.step("from 0", "... <= exp(-g(t))")
         proof.step("shrinks", "E[t](exp(both(t))) <= exp(-g(t))", "one step", "before 0", "from 0")
         paid = expected("exp(X(t)) == exp(both(t))*exp(g(t))", rule("exp-sum", x="both(t)", y="g(t)"), given="t")
-        proof.step("no gain", "E[t](exp(X(t))) <= 1", paid, "shrinks", "exp(g(t))*exp(-g(t)) == 1", "exp(g(t)) > 0")
+        proof.step("no gain", "E[t](exp(X(t))) <= 1", paid, "shrinks", use(exp_of_negation, x="g(t)"))
 
     proof.let("G(start, stop)", "sum(g(u) for u in range(start, stop))")
     proof.let("total(t)", "sum(X(u) for u in range(-r*n0, t))")

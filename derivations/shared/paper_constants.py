@@ -5,7 +5,7 @@ from derivations.shared.first_phase import length
 
 
 def first_phase(proof: Proof, half_floor: Derivation, *, steps: str, halved: bool, step_limit: str) -> None:
-    """Show that `steps`, which is K_1(N, delta) or with `halved` K_1(N, delta/2), keeps the floor and is long enough."""
+    """Show that `steps`, which is K_1(N, delta) or if `halved` K_1(N, delta/2), keeps the floor and is enough."""
     risk, odds = ("delta/2", "2*N/delta") if halved else ("delta", "N/delta")
     proof.let("T", steps)
     proof.recall(length, risk=risk, odds=odds)

@@ -9,7 +9,7 @@ from derivations.shared.first_phase import length
 def estimates_as_printed(
     proof: Proof, sampling_lemma: Derivation, *, steps: str, step_limit: str, conclusion: str
 ) -> None:
-    """P(A | B) < x is written P(A and B) < x*P(B). The initial samples stay in the estimate, as the algorithm has it."""
+    """P(A | B) < x is written P(A and B) < x*P(B). The initial samples stay in the estimate, as in a run."""
     proof.step(
         "k is a time",
         f"k > {steps} >= 1",

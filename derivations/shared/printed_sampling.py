@@ -5,10 +5,26 @@ from collections.abc import Mapping
 from bounds.checker import Derivation, Proof, at, expected, inclusion, rule, summed, use
 from bounds.checker.library import sums
 from bounds.checker.library.events import union_bound
+from bounds.checker.library.logarithms import (
+    exp_below,
+    larger_power,
+    log_above,
+    log_monotone,
+    log_of_power,
+    log_of_product,
+    smaller_power,
+)
 from bounds.results.pursuit_model import ESTIMATOR
 from derivations.shared.first_phase import length
 
 EXAMPLE = {"delta": "0.05", "N": "30", "r": "2", "M": "1", "n0": "1", "i": "0", "k": "5000", "j": "30"}
+TAIL = {
+    "L": "log(1/sigma)",
+    "N_0": "N/L",
+    "bracket": "log(N*(N/delta)^(1/N)/(sigma*L))",
+    "K": "ceil(2*N*bracket/L)",
+    "a": "log(k/N_0)",
+}
 
 
 @Derivation(
@@ -50,41 +66,66 @@ def counting_paths(proof: Proof, *, choice: str, each_count: str, counterexample
     proof.step("N terms", "terms < delta", summed(one_is_less, "each term"), "each term")
 
 
-def tail_of_the_count(proof: Proof, steps: str) -> None:
+@Derivation(
+    "length-of-the-tail",
+    {
+        "N >= 6 is enough": "N_0 >= exp(1)",
+        "3.14": "all(exp(x) - x > exp(x)/2 for x in reals if x > log(2))",
+        "3.15": "K == ceil(N*exp(log(2*bracket))/L) and log(2*bracket) > log(2)",
+        "3.12": "k == N_0*exp(a) and a > log(2)",
+        "3.13": "exp(a) - a > bracket",
+        "3.11": "k^N*sigma^(k - N) < delta/N",
+    },
+    {**{text: text for text in ("3/4 <= sigma < 1", "N >= 6", "0 < delta < 1")}, "late": "k > K"},
+    real="sigma delta",
+    integer="N k",
+    let=TAIL,
+)
+def length_of_the_tail(proof: Proof) -> None:
     """Equations (3.11) to (3.15), in the order in which they follow from each other."""
-    proof.let("L", "log(1/sigma)")
-    proof.let("N_0", "N/L")
-    proof.let("bracket", "log(N*(N/delta)^(1/N)/(sigma*L))")
-    proof.let("a", "log(k/N_0)")
-    proof.step("sigma", "3/4 <= sigma < 1", keep=True)
-    proof.step("L", "0 < L <= 1/3", "L <= 1/sigma - 1", keep=True)
-    proof.step("N >= 6 is enough", "N_0 >= exp(1)", "N_0 >= 18", "exp(1) <= 18")
-    with proof.fix("x in reals"), proof.suppose("x > log(2)"):
-        proof.step(
-            "3.14",
-            "exp(x) - x > exp(x)/2",
-            "exp(x) == 2*exp(x - log(2))",
-            "exp(x - log(2)) >= 1 + x - log(2)",
-            "log(2) < 1",
-        )
-    proof.step("bracket", "bracket == log(N_0) + L + log(N/delta)/N")
-    proof.step("a* > ln 2", "bracket > 1", "bracket", "log(N_0) >= 1", "log(N/delta) > 0", keep=True)
-    proof.step("3.15", f"{steps} == ceil(N*exp(log(2*bracket))/L)", "exp(log(2*bracket)) == 2*bracket")
-    proof.step("past a*", "k/N_0 > 2*bracket", f"k > {steps}", f"{steps} >= 2*N*bracket/L", keep=True)
-    proof.step("3.12", "k == N_0*exp(a) and a > log(2)", "exp(a) == k/N_0", "k/N_0 > 2")
-    proof.step("3.13", "exp(a) - a > bracket", at("3.14", "a"), "3.12")
     proof.step(
-        "logarithm",
-        "N*log(k) - (k - N)*L < -log(N/delta)",
-        "3.13",
-        "bracket",
-        "exp(a) == k/N_0",
-        "a == log(k) - log(N_0)",
+        "L", "0 < L <= 1/3 and L == -log(sigma)", "L == -log(sigma)", "log(sigma) < 0", "L <= 1/sigma - 1", keep=True
     )
-    power = "k^N*sigma^(k - N) == exp(N*log(k) - (k - N)*L)"
-    proof.step("3.11", "k^N*sigma^(k - N) < delta/N", power, "exp(-log(N/delta)) == delta/N", "logarithm")
+    proof.step("N_0", "N_0 >= 18", keep=True)
+    proof.conclude("exp(1) <= 18", part="N >= 6 is enough")
+    with proof.fix("x in reals"), proof.suppose("x > log(2)"):
+        tangent = "exp(x) == 2*exp(x - log(2))", "exp(x - log(2)) >= 1 + x - log(2)", "log(2) < 1"
+        proof.step("twice x", "exp(x) > 2*x", *tangent)
+    proof.conclude("twice x", part="3.14")
+
+    proof.let("root", "(N/delta)^(1/N)")
+    proof.step("root", "root > 0 and log(root) == 1/N*log(N/delta)", use(log_of_power, x="N/delta", y="1/N"), keep=True)
+    outer = use(log_of_product, x="N_0/sigma", y="root", z="N*root/(sigma*L)")
+    inner = use(log_of_product, x="N_0", y="1/sigma", z="N_0/sigma")
+    proof.step("bracket", "bracket == log(N_0) + L + log(N/delta)/N", outer, inner)
+    large = use(log_monotone, x="18", y="N_0"), "log(18) > 1", use(log_monotone, x="1", y="N/delta"), "log(1) == 0"
+    proof.step("above 1", "bracket > 1", "bracket", *large, keep=True)
+    doubled = rule("log-inverse", x="2*bracket"), use(log_above, x="2", y="2*bracket")
+    proof.conclude(*doubled, part="3.15")
+    proof.step("past a*", "k/N_0 > 2*bracket", "late", "K >= 2*N*bracket/L", keep=True)
+    proof.step("a", "exp(a) == k/N_0", rule("log-inverse", x="k/N_0"))
+    proof.conclude("a", use(log_above, x="2", y="k/N_0"), part="3.12")
+    proof.conclude(at("3.14", "a"), "3.12", "a", part="3.13")
+    proof.step("k", "k > 0", keep=True)
+    proof.step("log k", "log(k) == log(N_0) + a", use(log_of_product, x="N_0", y="k/N_0", z="k"))
+    proof.step("logarithm", "N*log(k) + (k - N)*log(sigma) < -log(N/delta)", "3.13", "bracket", "a", "log k")
+    powers = rule("power-positive", x="k", y="N"), rule("power-positive", x="sigma", y="k - N")
+    product = rule("exp-sum", x="N*log(k)", y="(k - N)*log(sigma)")
+    proof.step("as a power of e", "k^N*sigma^(k - N) == exp(N*log(k) + (k - N)*log(sigma))", *powers, product)
+    inverse = "log(delta/N) == -log(N/delta)"
+    proof.step(
+        "risk", "... < delta/N", use(exp_below, "logarithm", inverse, x="N*log(k) + (k - N)*log(sigma)", y="delta/N")
+    )
+    proof.conclude("risk", part="3.11")
+
+
+def tail_of_the_count(proof: Proof, steps: str) -> None:
+    proof.step("sigma", "3/4 <= sigma < 1", keep=True)
+    for name, text in TAIL.items():
+        proof.let(name, text)
+    proof.recall(length_of_the_tail)
     with proof.fix("j in range(1, N + 1)"):
-        factors = "0 < k^j <= k^N", "0 < sigma^(k - j) <= sigma^(k - N)"
+        factors = use(larger_power, x="k", y="j", z="N"), use(smaller_power, x="sigma", y="k - N", z="k - j")
         proof.step("smaller j", "k^j*sigma^(k - j) <= k^N*sigma^(k - N)", *factors)
     later = (
         use(sums.split, f="t: [action(t) == i]", m="0", j=steps, n="k"),

@@ -8,7 +8,8 @@ from derivations.shared.notation import MISLED
 
 @Derivation(
     "continuous-second-phase",
-    "misled or all([i == m] - p(i, k) == ([i == m] - p(i, T))*(1 - mu)^(k - T) for i in range(r) for k in range(T, oo))",
+    "misled or all([i == m] - p(i, k) == ([i == m] - p(i, T))*(1 - mu)^(k - T)"
+    " for i in range(r) for k in range(T, oo))",
     ["0 < mu <= 1", "T >= 0"],
     models=[ESTIMATOR, CPURSUIT, BEST_ACTION],
     integer="T",
@@ -30,7 +31,8 @@ def continuous_second_phase(proof: Proof) -> None:
     "discrete-second-phase",
     {
         "drained": "misled or all(p(j, k) == max(p(j, T) - x(k), 0) for j in range(r) if j != m for k in range(T, oo))",
-        "error": "misled or all(1 - p(m, k) <= max(0, 1 - q - (r - 1)*x(k), 1 - (r - 1)*q - x(k)) for k in range(T, oo))",
+        "error": "misled or all(1 - p(m, k) <= max(0, 1 - q - (r - 1)*x(k), 1 - (r - 1)*q - x(k))"
+        " for k in range(T, oo))",
     },
     ["r >= 2", "n_L >= 1", "0 <= T <= n_L"],
     models=[ESTIMATOR, DPURSUIT, BEST_ACTION],

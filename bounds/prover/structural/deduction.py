@@ -82,7 +82,7 @@ class Deduction:
             if theorem := by_smt(goal, ground, Theory.LINEAR, LOGIC_WORK).theorem:
                 return grounding.closed(theorem)
             generations.append(ground := self._unguarded(grounding))
-            if goal.op not in _STRUCTURE and (theorem := _by_polynomials(goal, ground)):
+            if theorem := _by_polynomials(goal, ground):
                 return grounding.closed(theorem)
         for ground in generations[: GENERATIONS - 1]:
             if not _is_in_reach(goal, ground):
@@ -135,4 +135,5 @@ def _by_algebra(goal: Term, facts: Sequence[Theorem]) -> Theorem | None:
 
 
 def _by_polynomials(goal: Term, facts: Sequence[Theorem]) -> Theorem | None:
-    return by_smt(goal, facts, Theory.MIXED, _POLYNOMIAL_WORK).theorem or _by_algebra(goal, facts)
+    theorem = by_smt(goal, facts, Theory.MIXED, _POLYNOMIAL_WORK).theorem
+    return theorem or (_by_algebra(goal, facts) if is_arithmetic(goal) else None)

@@ -8,9 +8,9 @@ from bounds.kernel.axioms import SYMBOLS, axiom
 from bounds.kernel.smt import Theory, atom_parts, by_smt
 from bounds.kernel.structure import bounded_by_parts, known_by_parts
 from bounds.kernel.theorem import Theorem
-from bounds.prover.structural.matching import atoms_of, candidates
+from bounds.prover.structural.matching import ATOMS, atoms_of, candidates
 from bounds.terms.binding import Lambda, opened
-from bounds.terms.term import TRUE, MalformedError, Term, conjuncts, is_variable, number, subterms
+from bounds.terms.term import TRUE, MalformedError, Symbol, Term, conjuncts, is_variable, number, subterms
 
 MAX_INSTANCES = 300
 LOGIC_WORK = 500_000
@@ -36,6 +36,12 @@ def joined(formula: Term, parts: Iterable[Theorem]) -> Theorem:
     return theorem if theorem.conclusion is formula else by_logic(formula, theorem)
 
 
+def _outermost_roundings(term: Term) -> list[Term]:
+    if term.op in ATOMS:
+        return [term] if term.op in ("floor", "ceil") else []
+    return [atom for arg in term.args for atom in _outermost_roundings(arg)]
+
+
 class Grounding:
     """Facts for one goal. Each call of `extend` adds the instances that match the terms seen so far."""
 
@@ -55,6 +61,9 @@ class Grounding:
         for atom in atoms_of(goal):
             if atom.op == "sum":
                 self._unroll(atom)
+        for atom in _outermost_roundings(goal):
+            bracket = axiom("floor" if atom.op == "floor" else "ceiling")
+            self.add(logic.instantiate(bracket, {SYMBOLS["x"]: atom.args[0]}))
 
     def add(self, theorem: Theorem) -> None:
         for fact in parts_of(theorem):
@@ -178,7 +187,7 @@ class Grounding:
         """A sum in the goal may be empty, and one that stops at n + 1 has a last term."""
         start, stop, _ = total.args
         index, body = opened(total)
-        values = {SYMBOLS["f"]: Lambda((index,), body), SYMBOLS["m"]: start}
+        values: dict[Symbol, Term | Lambda] = {SYMBOLS["f"]: Lambda((index,), body), SYMBOLS["m"]: start}
         self.add(logic.instantiate(axiom("sum-empty"), {**values, SYMBOLS["n"]: stop}))
         if stop.op == "add" and stop.args[1] is number(1):
             self.add(logic.instantiate(axiom("sum-step"), {**values, SYMBOLS["n"]: stop.args[0]}))

@@ -14,8 +14,8 @@ _ONE = number(1)
 
 
 class _Patterns(NamedTuple):
-    index: Term
-    unknown: frozenset[Symbol]  # The index, and the variables of the quantifiers inside.
+    variable: Term
+    unknown: frozenset[Symbol]  # That variable, and the variables of the quantifiers inside.
     atoms: list[Term]
 
 
