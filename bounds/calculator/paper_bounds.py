@@ -71,16 +71,17 @@ def _at_least_resolution(point: Point) -> Guarantee:
 def _at_largest_step(problem: Problem, point: Point) -> Guarantee:
     """K_c*, with μ* rounded down to so many digits that the repaired theorem gives that same K."""
     K = point.integer(theorem_3_1.terms["K_c_star"])
-    ample = len(str(K)) + _STEP_DIGITS
-    for digits in (max(_STEP_DIGITS, len(str(K)) + 1), ample):
-        mu = point.rounded(theorem_3_1.terms["mu_star"], digits)
-        repaired = Point(parameter_values(problem, CONTINUOUS, mu)).integer(CONTINUOUS.repaired.terms["K"])
-        if repaired == K:
-            break
-    else:
-        # If ε is a power of 1/2 the ceiling has no slack, and any decimal below μ* raises it by one.
-        # The sharp theorem then shows that K_c* holds at this step all the same.
-        proof = certified(problem, CONTINUOUS, mu, point.integer(theorem_3_1.terms["K_prime"]), [problem.theta / 2])
-        if proof is None or proof.K > K:
-            K = repaired
-    return Guarantee(algorithm=CONTINUOUS, K=K, step=mu)
+    lengths = (max(_STEP_DIGITS, len(str(K)) + 1), len(str(K)) + _STEP_DIGITS)
+    # If ε is a power of 1/2 the ceiling has no slack, and any decimal below μ* raises the repaired K by one.
+    if problem.epsilon.numerator != 1 or problem.epsilon.denominator.bit_count() != 1:
+        for mu in (point.rounded(theorem_3_1.terms["mu_star"], digits) for digits in lengths):
+            if _repaired_horizon(problem, mu) == K:
+                return Guarantee(algorithm=CONTINUOUS, K=K, step=mu)
+    # The sharp theorem then shows that K_c* holds at the printed step all the same.
+    mu = point.rounded(theorem_3_1.terms["mu_star"], lengths[0])
+    proof = certified(problem, CONTINUOUS, mu, point.integer(theorem_3_1.terms["K_prime"]), [problem.theta / 2])
+    return Guarantee(algorithm=CONTINUOUS, K=K if proof and proof.K <= K else _repaired_horizon(problem, mu), step=mu)
+
+
+def _repaired_horizon(problem: Problem, mu: Fraction) -> int:
+    return Point(parameter_values(problem, CONTINUOUS, mu)).integer(CONTINUOUS.repaired.terms["K"])

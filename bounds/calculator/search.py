@@ -20,7 +20,7 @@ _LEAST_FLOAT_LEAD = Fraction(1, 10**30)
 _TINY, _HUGE = 1e-200, 1e140  # Scales: μ = 1, and a step so small that no smaller one changes the risk.
 _LONGEST_PHASE = 1e8  # CPursuit's T, in scales.
 _PRICE_OF_A_DIGIT = 5e-5  # A step one digit shorter may raise K by this share.
-_MOST_DIGITS = 6
+_MU_DIGITS, _RESOLUTION_DIGITS = 4, 6  # At most. DPursuit's K has corners, where a digit is worth more.
 _MOST_ROUNDS = 40
 _SETTLED = 1e-4  # The share of K that is not worth another round.
 _USABLE, _FRESH = 0.05, 0.002  # How far T may have moved from where its splits were chosen: to steer by, to stop.
@@ -196,7 +196,8 @@ class Search:
 
     def _shortenings(self, step: Fraction, *, safe: bool) -> dict[Step, int]:
         """The step rounded to each length, with the fewest digits that give each value."""
-        return {self._short(step, digits, safe=safe): digits for digits in range(_MOST_DIGITS, 0, -1)}
+        most = _MU_DIGITS if self.continuous else _RESOLUTION_DIGITS
+        return {self._short(step, digits, safe=safe): digits for digits in range(most, 0, -1)}
 
     def _edge(self, T: int, scale: float, splits: list[float]) -> tuple[float, list[float]] | None:
         """The least scale that this T allows, with its splits. A short phase is worth splits of its own."""

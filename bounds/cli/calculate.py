@@ -9,6 +9,7 @@ from bounds.cli import explore
 from bounds.cli.options import Actions, Delta, Epsilon, InitialSamples, Json, MaxReward, Mu, Resolution, Theta, number
 from bounds.render.console import display, display_json, progress
 from bounds.render.files import write_files
+from bounds.terms.errors import InputError
 
 commands = typer.Typer()
 
@@ -114,17 +115,14 @@ def sweep(
     evenly spaced on a log axis, unless :linear follows it.
     """
     import bounds
+    from bounds.render.simulation_plot import plot_format
     from bounds.render.sweep import sweep_csv, sweep_json, sweep_latex, sweep_text
     from bounds.render.sweep_plot import sweep_plot
-    from bounds.terms.errors import InputError
 
     paths = [path.resolve() for path in (csv, latex, plot) if path]
     if len(set(paths)) < len(paths):
         raise InputError("--csv, --latex and --plot each need a file of their own")
-    if plot:
-        from bounds.render.simulation_plot import plot_format
-
-        file_format = plot_format(plot)
+    file_format = plot_format(plot) if plot else ""
     with progress("Sweeping") as update:
         points = bounds.sweep(
             epsilon=epsilon,

@@ -120,6 +120,7 @@ _RENDERERS = {
     "calculator.budget.Solution": ("guarantees", "solution_text"),
     "calculator.grid.Sweep": ("sweep", "sweep_text"),
     "calculator.paper_tables.Tables": ("paper_tables", "tables_text"),
+    "checker.reports.Report": ("checks", "report_text"),
 }
 
 

@@ -8,7 +8,7 @@ from bounds.calculator.answers import ALGORITHMS, CONTINUOUS, Algorithm, Guarant
 from bounds.calculator.grid import Sweep, SweepPoint
 from bounds.render.guarantees import bounds_json, number_text, problem_json, problem_text, ratio_text
 from bounds.render.latex import booktabs, number_latex, symbol_latex
-from bounds.render.tabular import csv_text, number_table
+from bounds.render.tabular import csv_text, table_or_lines
 from bounds.results.typesetting import symbol_text
 from bounds.terms.numbers import written
 
@@ -60,10 +60,9 @@ def sweep_text(sweep: Sweep) -> "Iterator[RenderableType]":
     yield problem_text(sweep[0].problem, without=varied_symbols(sweep))
     for algorithm in ALGORITHMS:
         step = symbol_text(algorithm.step_symbol)
-        table = number_table([*map(symbol_text, varied_symbols(sweep)), *_headings(sweep, "K", step)])
-        for point in sweep:
-            table.add_row(*_row(point, algorithm, number_text))
-        yield from ("", Text(algorithm.name, "bold"), table)
+        headings = [*map(symbol_text, varied_symbols(sweep)), *_headings(sweep, "K", step)]
+        rows = [_row(point, algorithm, number_text) for point in sweep]
+        yield from ("", Text(algorithm.name, "bold"), *table_or_lines(headings, rows))
     chosen = sweep[0].mu or sweep[0].resolution
     yield from (
         "",

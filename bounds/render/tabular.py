@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from bounds.results.typesetting import wrapped_lines
 
 if TYPE_CHECKING:
+    from rich.console import RenderableType
     from rich.table import Table
 
 
@@ -21,6 +22,18 @@ def number_table(headings: Iterable[str], *, gap: int = 2) -> "Table":
     for heading in headings:
         table.add_column(heading, justify="right", overflow="fold")
     return table
+
+
+def table_or_lines(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> "list[RenderableType]":
+    """A table if it fits the terminal. If not, a paragraph for each row: a folded number is easily misread."""
+    width = sum(max(map(len, column)) + 2 for column in zip(headings, *rows, strict=True)) - 2
+    if width > shutil.get_terminal_size().columns:
+        named = ([f"{name} = {cell}" for name, cell in zip(headings, row, strict=True) if cell] for row in rows)
+        return [wrapped(", ".join(cells), later="    ") for cells in named]
+    table = number_table(headings)
+    for row in rows:
+        table.add_row(*row)
+    return [table]
 
 
 def wrapped(text: str, first: str = "", later: str = "") -> str:

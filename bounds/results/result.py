@@ -158,7 +158,8 @@ class Result:
     def require(self, values: Mapping[str, Value]) -> None:
         """Refuse values that break a precondition, or a count that is not whole, naming the value and its range."""
         for name, value in values.items():
-            if isinstance(value, Fraction) and value.denominator != 1 and self.parameters[name].sort is INT:
+            is_count = name in self.parameters and self.parameters[name].sort is INT
+            if is_count and isinstance(value, Fraction) and value.denominator != 1:
                 raise InputError(f"{name} = {brief(value)} must be a whole number{self._range(name, values)}")
         if (broken := self.unmet(values)) is None:
             return

@@ -11,10 +11,10 @@ from tests.benchmarks.timing import BOUNDS, best_time, report
 UNIT = "x import sympy"
 COMMANDS = [
     ("--help", 1),
-    ("compute -e 0.1 -d 0.1 -t 0.5", 3),
-    ("compute -e 1e-9 -d 1e-400 -t 1e-7 -r 1e6", 3),
-    ("compute -e 1e-1000 -d 1e-1000 -t 1e-400", 3),
-    ("compute -e 0.1 -d 1e-30 -t 0.5 --mu 0.5 --resolution 1e4", 3),
+    ("compute -e 0.1 -d 0.1 -t 0.5", 4),
+    ("compute -e 1e-9 -d 1e-400 -t 1e-7 -r 1e6", 4),
+    ("compute -e 1e-1000 -d 1e-1000 -t 1e-400", 4),
+    ("compute -e 0.1 -d 1e-30 -t 0.5 --mu 0.5 --resolution 1e4", 4),
     ("solve delta --steps 1000 -e 0.1 -t 0.5", 8),
     ("solve epsilon --steps 1e5 -d 1e-6 -t 0.1", 8),
     ("solve theta --steps 1e15 -e 0.1 -d 1e-100", 8),

@@ -1,5 +1,6 @@
 from fractions import Fraction
 from itertools import accumulate
+from pathlib import Path
 
 import mpmath
 import pytest
@@ -12,6 +13,7 @@ from bounds.calculator.explanation import explain
 from bounds.calculator.guarantees import bounds_for
 from bounds.calculator.problem import read_problem
 from bounds.calculator.ranges import read_values
+from bounds.calculator.rounding import significant
 from bounds.calculator.sharp_bounds import sharp_for, sharp_guarantee
 from tests.calculator import oracles
 from tests.calculator.strategies import EXAMPLE, decimals, problems
@@ -51,6 +53,7 @@ def test_each_certificate_passes_mpmath_and_beats_the_paper(problem):
         assert independently(problem, guarantee) == (True, guarantee.K)
         assert guarantee.K <= answer.paper[algorithm].K
         assert len(guarantee.splits) <= 20
+    assert answer.sharp.continuous.mu == significant(answer.sharp.continuous.mu, 4)
 
 
 @settings(max_examples=12)
@@ -183,3 +186,12 @@ def test_the_terms_of_an_explanation_add_up_to_its_risk(changes):
         total = sum(Fraction(term.risk) * term.times for term in check.terms)
         assert total * (1 - Fraction(1, 10**7)) <= check.F < answer.problem.delta
         assert not total or total * (1 + Fraction(1, 10**6)) > check.F
+
+
+def test_the_table_in_the_docs_is_current():
+    page = (Path(__file__).parents[2] / "docs/sharp-bound.md").read_text(encoding="utf-8")
+    rows = [line.strip("| ").split(" | ") for line in page.splitlines() if line.startswith("| 0.")]
+    assert len(rows) == 6
+    for *parameters, paper, sharp, _ in rows:
+        answer = bounds_for(problem_of(*parameters))
+        assert [f"{pair.continuous.K} / {pair.discrete.K}" for pair in (answer.paper, answer.sharp)] == [paper, sharp]

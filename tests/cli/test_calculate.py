@@ -138,6 +138,10 @@ def test_sweep_says_the_same_in_each_format(run, tmp_path):
     assert files["plot"].read_bytes().startswith(b"\x89PNG")
 
 
+def test_a_sweep_that_is_too_wide_for_a_table_folds_no_number(run):
+    assert "K = 1244188689977041," in run("sweep", "-e", 0.1, "-d", 0.1, "-t", "1e-3,1e-9", "-r", 1000).out
+
+
 def test_a_sweep_is_printed_even_if_its_file_cannot_be_written(run, tmp_path):
     outcome = run("sweep", *PROBLEM, "--csv", tmp_path)
     assert outcome.status == 2
