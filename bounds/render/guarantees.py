@@ -1,5 +1,6 @@
 """The answers of `compute` and `solve`, for the terminal and as JSON."""
 
+import shutil
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
@@ -136,6 +137,8 @@ def _aligned(rows: Sequence[Sequence[str]]) -> "Iterator[RenderableType]":
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         line = "  ".join(map(str.ljust, row, widths)).rstrip()
+        if len(line) > shutil.get_terminal_size().columns:
+            line = wrapped("  ".join(filter(None, row[2:])), f"{row[0]:{widths[0]}}  {row[1]}  ", " " * 12)
         yield Text(line, "bold" if "sharp" in row else "")
 
 

@@ -28,7 +28,8 @@ def table_or_lines(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> "l
     """A table if it fits the terminal. If not, a paragraph for each row: a folded number is easily misread."""
     width = sum(max(map(len, column)) + 2 for column in zip(headings, *rows, strict=True)) - 2
     if width > shutil.get_terminal_size().columns:
-        named = ([f"{name} = {cell}" for name, cell in zip(headings, row, strict=True) if cell] for row in rows)
+        names = [heading.replace(" ", "\N{NO-BREAK SPACE}") for heading in headings]
+        named = ([f"{name} = {cell}" for name, cell in zip(names, row, strict=True) if cell] for row in rows)
         return [wrapped(", ".join(cells), later="    ") for cells in named]
     table = number_table(headings)
     for row in rows:

@@ -8,7 +8,7 @@ import time
 from bounds.calculator.guarantees import compute, paper_bounds
 from tests.benchmarks.timing import BOUNDS, best_time, report
 
-UNIT = "x import sympy"
+UNIT = "x sympy"
 COMMANDS = [
     ("--help", 1),
     ("compute -e 0.1 -d 0.1 -t 0.5", 4),
