@@ -6,13 +6,15 @@ BIN := .venv/bin
 demo: .venv/.installed
 	$(BIN)/bounds compute -e 0.1 -d 0.1 -t 0.5
 	$(BIN)/bounds tables
+	$(BIN)/bounds check theorem-3.1 || [ $$? = 1 ]  # 1 means "not proved": it is false as printed.
+	$(BIN)/bounds validate theorem-3.1 theorem-3.1-repaired sharp-continuous -e 0.1 -d 0.1 -t 0.5
 
 test: .venv/.installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -n auto --dist loadgroup
 
 # `make bench ONLY=prover` runs one benchmark.
 bench: .venv/.installed-bench

@@ -1,13 +1,17 @@
 from .calculator.budget import solve as solve
 from .calculator.grid import sweep as sweep
 from .calculator.guarantees import compute as compute
+from .calculator.guarantees import paper_bounds as paper_bounds
 from .calculator.paper_tables import tables as tables
 from .checker.checking import check as check
 from .checker.derivation import Derivation as Derivation
 from .learning.averages import average as average
+from .learning.planning import evaluate_policy as evaluate_policy
 from .learning.planning import mdp as mdp
 from .learning.populations import population as population
 from .learning.q_bounds import q_learning as q_learning
+from .learning.q_learner import q_learner as q_learner
+from .learning.xcs import xcs as xcs
 from .prover.claims import prove as prove
 from .results.catalogue import show as show
 from .simulation.calibration import calibrate as calibrate

@@ -1,10 +1,10 @@
 """Put a proof's abbreviations back into a term, for display only."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
 
-from bounds.terms.binding import Lambda, as_function
-from bounds.terms.term import INT, MalformedError, Symbol, Term
+from bounds.terms.binding import Lambda, as_function, forall, opened, summed
+from bounds.terms.term import BINDERS, INT, Symbol, Term
 
 
 def folded(term: Term, abbreviations: Mapping[str, Term | Lambda]) -> Term:
@@ -15,14 +15,16 @@ def folded(term: Term, abbreviations: Mapping[str, Term | Lambda]) -> Term:
     def fold(node: Term) -> Term:
         for name, function in functions if node.args else ():
             found: dict[Term, Term] = {}
-            if function.body.args and _matches(function.body, node, function.parameters, found):
-                arguments = [fold(found[parameter]) for parameter in function.parameters if parameter in found]
-                if len(arguments) == len(function.parameters) and all(x.sort is INT for x in arguments):
-                    return Symbol(name, node.sort, len(arguments), node.random)(*arguments)
-        try:
+            if _matches(function.body, node, function.parameters, found) and len(found) == len(function.parameters):
+                arguments = [found[parameter] for parameter in function.parameters]
+                if function.body.args and all(x.sort is INT and not x.loose for x in arguments):
+                    return Symbol(name, node.sort, len(arguments), node.random)(*map(fold, arguments))
+        if node.op not in BINDERS:
             return node.with_args(*map(fold, node.args))
-        except MalformedError:
-            return node
+        index, body = opened(node)
+        if node.op == "forall":
+            return forall(index, fold(body))
+        return summed(index, fold(node.args[0]), fold(node.args[1]), fold(body))
 
     return fold(term)
 
@@ -32,6 +34,14 @@ def _matches(pattern: Term, node: Term, parameters: tuple[Term, ...], found: dic
         return found.setdefault(pattern, node) is node
     if not parameters or pattern.op != node.op or pattern.value != node.value or len(pattern.args) != len(node.args):
         return pattern is node
-    if pattern.op in ("forall", "sum") and node.loose:  # Its arguments would be read under the wrong binder.
-        return False
     return all(_matches(a, b, parameters, found) for a, b in zip(pattern.args, node.args, strict=True))
+
+
+def introduced(names: Mapping[str, Term | Lambda], known: Mapping[str, Term | Lambda]) -> Iterator[tuple[str, Lambda]]:
+    """The abbreviations that are not known yet, each in terms of those before it."""
+    earlier: dict[str, Term | Lambda] = {}
+    for name, meaning in names.items():
+        if known.get(name) != meaning:
+            function = as_function(meaning)
+            yield name, Lambda(function.parameters, folded(function.body, earlier))
+        earlier[name] = meaning

@@ -155,7 +155,11 @@ class Context:
         return theorem
 
     def debts(self, theorem: Theorem) -> list[str]:
-        return list(dict.fromkeys(label for debt, label in self.owed.items() if debt in theorem.hypotheses))
+        """The labels of what the theorem assumes beyond the hypotheses and the open blocks."""
+        granted = {*self.hypotheses.values(), *self._asserted_domains, *(block.assumption for block in self.blocks)}
+        labels = [label for debt, label in self.owed.items() if debt in theorem.hypotheses]
+        unlabelled = theorem.hypotheses - granted - self.owed.keys()
+        return list(dict.fromkeys([*labels, *["an assumption"] * bool(unlabelled)]))
 
     def _remark(self, text: str, facts: Sequence[Theorem]) -> Theorem:
         try:

@@ -171,7 +171,11 @@ class Derivation:
             return _Outcome(Verdict.UNKNOWN, proof, note=f"not shown to be defined: {context.text(error.goal)}")
         if not establishes(whole, statement.claim, statement.hypotheses.values()):
             return _Outcome(Verdict.GAP, proof, note="the proof assumes more than the hypotheses")
-        return _Outcome(Verdict.PROVED if self.witness is None else Verdict.REFUTED, proof, claim)
+        if self.witness is None:
+            return _Outcome(Verdict.PROVED, proof, claim)
+        return _Outcome(
+            Verdict.REFUTED, proof, claim, "at the witness the claim is false, whatever else the model allows"
+        )
 
 
 def _labelled(texts: Labelled) -> Mapping[str, str]:

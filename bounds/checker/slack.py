@@ -151,7 +151,7 @@ def _checked(step: Step, tabled: Sequence[Sample], drawn: Sequence[Sample]) -> S
 def _outcome(
     line: Term, assumptions: Sequence[Term], start: Sample, random: Random | None
 ) -> tuple[bool, Decimal | None] | None:
-    """Whether the line holds, and the ratio of its sides if they are positive. None if it cannot be evaluated."""
+    """Whether the line holds, and the ratio of its sides if both vary and are positive. None if it has no answer."""
     if any(symbol.arity and symbol.name not in start.values for term in (line, *assumptions) for symbol in term.free):
         return None
     if (sample := start.completed(assumptions, [line], random)) is None:
@@ -161,7 +161,11 @@ def _outcome(
             return None
         if not sample.point.holds(line):
             return False, None
-        if line.op not in ("le", "lt") or not sample.point.holds(line.args[0] > 0):
+        if (
+            line.op not in ("le", "lt")
+            or not all(side.free for side in line.args)
+            or not sample.point.holds(line.args[0] > 0)
+        ):
             return True, None
         return True, sample.point.approximate(line.args[1] / line.args[0], 3)
     except UndefinedError:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from bounds.checker.abbreviations import folded
+from bounds.checker.abbreviations import folded, introduced
 from bounds.checker.reports import Report, Step, Verdict
 from bounds.render.checks import numeric_text, witness_text
 from bounds.render.latex import document, escaped, fitted, symbol_latex, term_latex
-from bounds.terms.binding import Lambda, as_function
+from bounds.terms.binding import Lambda
 from bounds.terms.term import Term
 
 Names = Mapping[str, Term | Lambda]
@@ -52,22 +52,14 @@ def _mathematics(term: Term, names: Names) -> str:
 
 
 def _definitions(names: Names, known: Names) -> Iterator[str]:
-    """The abbreviations that are new, each in terms of those before it."""
-    earlier: dict[str, Term | Lambda] = {}
-    for name, meaning in names.items():
-        if known.get(name) != meaning:
-            function = as_function(meaning)
-            parameters = f"({', '.join(map(term_latex, function.parameters))})" * bool(function.parameters)
-            yield (
-                fitted(f"Let ${symbol_latex(name)}{parameters} :=$ {_mathematics(function.body, earlier)}")
-                + r"\par\smallskip"
-            )
-        earlier[name] = meaning
+    for name, function in introduced(names, known):
+        parameters = f"({', '.join(map(term_latex, function.parameters))})" * bool(function.parameters)
+        yield fitted(f"Let ${symbol_latex(name)}{parameters} := {term_latex(function.body)}$") + r"\par\smallskip"
 
 
 def _table(title: str, steps: Sequence[Step], names: Names) -> Iterator[str]:
     yield rf"\subsubsection*{{{title}}}"
-    yield r"\begin{longtable}{@{}p{0.16\linewidth}p{0.7\linewidth}l@{}}"
+    yield r"\begin{longtable}{@{}p{0.16\linewidth}p{0.68\linewidth}l@{}}"
     yield r"\toprule Line & Statement & Verdict \\ \midrule\endhead"
     for step in steps:
         cell = list(_definitions(step.names, names)) if step.term is not None else []

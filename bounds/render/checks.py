@@ -2,13 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from rich.console import RenderableType
 from rich.text import Text
 from rich.tree import Tree
 
+from bounds.checker.abbreviations import introduced
 from bounds.checker.reports import Report, Step, Verdict
 from bounds.render.console import printable
+from bounds.terms.binding import Lambda
+from bounds.terms.term import Term
 
 _COLOURS = {Verdict.PROVED: "green", Verdict.REFUTED: "red"}
 _WORTH_SHOWING = 2  # A smaller slack is shown beside its line, but is not called a loss.
@@ -38,7 +42,7 @@ def summary_text(reports: Sequence[Report]) -> Iterator[RenderableType]:
         tree = Tree(_headline(report))
         for step in report.steps:
             if step.verdict is not Verdict.PROVED and not step.note.startswith("follows"):
-                tree.add(_verdict_line(step.verdict, step.label, step.statement))
+                tree.add(_verdict_line(step.verdict, step.label, "" if step.witness else step.note.partition(": ")[0]))
         yield tree
     tally = ", ".join(f"{count} {verdict}" for verdict, count in Counter(x.verdict for x in reports).items())
     surprises = [report.name for report in reports if not report.is_as_relied_on]
@@ -53,6 +57,8 @@ def summary_text(reports: Sequence[Report]) -> Iterator[RenderableType]:
 def report_text(report: Report, *, lemmas: bool = False) -> Iterator[RenderableType]:
     """The whole report as a tree. With `lemmas`, the proofs that it rests on follow."""
     tree = Tree(_headline(report))
+    names = report.derivation.statement.context(0).abbreviations()
+    _add_definitions(tree, names, {})
     tree.add(printable(f"claim: {report.statement}"))
     if report.note:
         tree.add(printable(report.note))
@@ -61,8 +67,11 @@ def report_text(report: Report, *, lemmas: bool = False) -> Iterator[RenderableT
     for given in _givens(report):
         tree.add(printable(given))
     if report.has_argument:
-        _add_steps(tree.add(_heading("The source's own argument")), report.steps)
-    _add_steps(tree.add(_heading("The counterexample" if report.derivation.witness else "The proof")), report.proof)
+        _add_steps(tree.add(_heading("The source's own argument")), report.steps, names)
+    if report.derivation.witness:  # Its abbreviations are the same ones, at the witness.
+        _add_steps(tree.add(_heading("The counterexample")), [replace(x, names={}) for x in report.proof], names)
+    else:
+        _add_steps(tree.add(_heading("The proof")), report.proof, names)
     if loosest := largest_slack(report):
         tree.add(printable(f"loses most at ({loosest.label}): slack {slack_text(loosest)}"))
     if cited := report.lemmas():
@@ -121,7 +130,7 @@ def _givens(report: Report) -> Iterator[str]:
         yield f"model: {'; '.join(model.name for model in models)}"
 
 
-def _add_steps(root: Tree, steps: Sequence[Step]) -> None:
+def _add_steps(root: Tree, steps: Sequence[Step], names: Mapping[str, Term | Lambda]) -> None:
     open_blocks: list[tuple[str, Tree]] = []
     for step in steps:
         shared = 0
@@ -131,6 +140,9 @@ def _add_steps(root: Tree, steps: Sequence[Step]) -> None:
         for heading in step.blocks[shared:]:
             parent = open_blocks[-1][1] if open_blocks else root
             open_blocks.append((heading, parent.add(Text(printable(heading), style="italic"))))
+        branch = open_blocks[-1][1] if open_blocks else root
+        _add_definitions(branch, step.names, names)
+        names = {**names, **step.names}
         line = _verdict_line(step.verdict, step.label, step.statement)
         if numbers := numeric_text(step):
             line.append(f"  [{numbers}]", style="dim")
@@ -138,7 +150,13 @@ def _add_steps(root: Tree, steps: Sequence[Step]) -> None:
             line.append("\n" + printable(f"{step.note} ({step.location})".strip()), style="yellow")
         if step.witness is not None:
             line.append("\n" + _witness(step.witness))
-        (open_blocks[-1][1] if open_blocks else root).add(line)
+        branch.add(line)
+
+
+def _add_definitions(branch: Tree, names: Mapping[str, Term | Lambda], known: Mapping[str, Term | Lambda]) -> None:
+    for name, function in introduced(names, known):
+        parameters = f"({', '.join(map(repr, function.parameters))})" * bool(function.parameters)
+        branch.add(Text(printable(f"let {name}{parameters} = {function.body!r}"), style="dim"))
 
 
 def _heading(words: str) -> Text:
@@ -152,7 +170,7 @@ def _headline(report: Report) -> Text:
 
 def _verdict_line(verdict: Verdict, label: str, statement: str) -> Text:
     colour = _COLOURS.get(verdict, "yellow")
-    return Text.assemble((verdict, colour), " ", (printable(f"({label})"), "bold"), " ", printable(statement))
+    return Text.assemble((verdict, colour), " ", (printable(f"({label})"), "bold"), printable(f" {statement}".rstrip()))
 
 
 def _step_json(step: Step) -> dict[str, object]:

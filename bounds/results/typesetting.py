@@ -5,10 +5,10 @@ import textwrap
 import unicodedata
 from collections.abc import Mapping
 from fractions import Fraction
-from itertools import pairwise
 
 from bounds.terms.binding import opened, quantifier_parts
 from bounds.terms.numbers import written
+from bounds.terms.printing import is_chain, reads_better_mirrored
 from bounds.terms.term import COMPARISONS, INT, Term, indicator
 
 _IMPLIES, _OR, _AND, _NOT, _COMPARE, _ADD, _MUL, _POWER, _ATOM = range(9)
@@ -90,11 +90,6 @@ def _word(word: str) -> str:
     return safe if len(safe) == 1 or safe.isdigit() else rf"\mathrm{{{safe}}}"
 
 
-def _weight(side: Term) -> int:
-    """The side that a comparison is about goes on the left."""
-    return 2 if side.random or side.op == "probability" else int(side.op != "number")
-
-
 def _bracketed(text: str, left: str = "(", right: str = ")") -> str:
     return rf"\left{left}{' ' * left[-1].isalpha()}{text}\right{right}"
 
@@ -158,7 +153,7 @@ class _Typesetter:
         op, args, text = term.op, term.args, self.text
         if op in COMPARISONS:
             left, right = text(args[0], _ADD), text(args[1], _ADD)
-            if _weight(args[0]) < _weight(args[1]):
+            if reads_better_mirrored(term):
                 return f"{right} {_MIRRORED[op]} {left}", _COMPARE
             return f"{left} {_SIGNS[op]} {right}", _COMPARE
         match op:
@@ -168,7 +163,7 @@ class _Typesetter:
                 return self.quantifier(args[0]), _IMPLIES
             case "not":
                 return r"\neg " + text(args[0], _ATOM), _NOT
-            case "and" if _is_chain(args):
+            case "and" if is_chain(term):
                 rest = "".join(f" {_SIGNS[link.op]} {text(link.args[1], _ADD)}" for link in args)
                 return text(args[0].args[0], _ADD) + rest, _COMPARE
             case "and" | "or" if args:
@@ -200,11 +195,3 @@ class _Typesetter:
             domain = ("" if start is None else rf"{self.text(start)} \le ") + name
             domain += "" if stop is None else f" < {self.text(stop)}"
         return (r"\forall" if universal else r"\exists") + rf"\, {domain}\colon\ {self.text(body)}"
-
-
-def _is_chain(links: tuple[Term, ...]) -> bool:
-    return (
-        len(links) > 1
-        and all(link.op in COMPARISONS for link in links)
-        and all(left.args[1] is right.args[0] for left, right in pairwise(links))
-    )

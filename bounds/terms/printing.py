@@ -40,7 +40,7 @@ class _Printer:
             return text(args[0], level) + sign + text(args[1], level + 1), level
         if op in COMPARISONS:
             left, right = text(args[0], _ADD), text(args[1], _ADD)
-            if op in _MIRRORED and args[0].op == "number" and args[1].op != "number":
+            if op in _MIRRORED and reads_better_mirrored(term):
                 return f"{right} {_MIRRORED[op]} {left}", _COMPARE
             return f"{left} {_SIGNS[op]} {right}", _COMPARE
         match op:
@@ -60,7 +60,7 @@ class _Printer:
                 return self.quantifier(args[0]), _ATOM
             case "not":
                 return "not " + text(args[0], _NOT), _NOT
-            case "and" if _is_chain(term):
+            case "and" if is_chain(term):
                 rest = "".join(f" {_SIGNS[link.op]} {text(link.args[1], _ADD)}" for link in args)
                 return text(args[0].args[0], _ADD) + rest, _COMPARE
             case "and" | "or" if args:
@@ -93,7 +93,13 @@ class _Printer:
         return f"range({'-oo' if start is None else self.text(start)}, {last})"
 
 
-def _is_chain(conjunction: Term) -> bool:
+def reads_better_mirrored(comparison: Term) -> bool:
+    """The side that a comparison is about goes on the left: what is random, then what varies, then a constant."""
+    left, right = (2 if x.random or x.op == "probability" else bool(x.free or x.loose) for x in comparison.args)
+    return left < right
+
+
+def is_chain(conjunction: Term) -> bool:
     links = conjunction.args
     return (
         len(links) > 1

@@ -1,7 +1,3 @@
-import shutil
-import subprocess
-
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -10,19 +6,9 @@ from bounds.render.latex import document, escaped, symbol_latex
 from bounds.render.paper_tables import tables_latex
 from bounds.render.results import results_latex
 from bounds.render.sweep import sweep_latex
+from tests.latex_compiler import compiled
 
 AWKWARD = '\\input{nowhere} 100% $x_1^2$ & #3 ~ <a|b> "q" [1] é ñ ı μ ϵ ≤ − x² 𝑥 漢 \x00\n\n}'
-
-needs_pdflatex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
-
-
-def compiled(source, folder):
-    assert source.isascii()
-    (folder / "main.tex").write_text(source)
-    command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", "-no-shell-escape", "main.tex"]
-    run = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=120, check=False)
-    assert run.returncode == 0, run.stdout[-2000:]
-    return run.stdout
 
 
 @given(st.text())
@@ -33,12 +19,10 @@ def test_any_text_becomes_ascii_with_no_command_of_its_own(text):
         assert "\n" not in latex
 
 
-@needs_pdflatex
 def test_the_tables_compile_alone(tmp_path):
     assert "Overfull" not in compiled(tables_latex(bounds.tables())["tables.tex"], tmp_path)
 
 
-@needs_pdflatex
 def test_tables_and_sweeps_compile_in_a_manuscript_with_only_booktabs(tmp_path):
     parts = tables_latex(bounds.tables(compare=True, sharp=True))
     del parts["tables.tex"]
@@ -49,7 +33,6 @@ def test_tables_and_sweeps_compile_in_a_manuscript_with_only_booktabs(tmp_path):
     compiled(rf"\documentclass{{article}}\usepackage{{booktabs}}\begin{{document}}{inputs}\end{{document}}", tmp_path)
 
 
-@needs_pdflatex
 def test_each_result_and_awkward_text_compile(tmp_path):
     notebook = "\n\n".join(result._repr_latex_() for result in bounds.show())
     body = f"{results_latex(bounds.show(), standalone=False)}\n{notebook}\n\n${symbol_latex(AWKWARD)}$"

@@ -1,0 +1,54 @@
+"""The examples in the README and docs/ are run: `pycon` blocks as doctests, and `console` blocks as commands."""
+
+import doctest
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+TUTORIAL = ROOT / "docs" / "best_arm.py"
+FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
+
+
+def with_examples(page):
+    return pytest.param(page, id=page.name, marks=[pytest.mark.xdist_group("proofs")] * (page.name == "checker.md"))
+
+
+@pytest.mark.parametrize("page", [with_examples(x) for x in PAGES if blocks(x, "pycon") or blocks(x, "console")])
+def test_examples(page, run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(TUTORIAL, tmp_path)
+    Path("broken.py").write_text(TUTORIAL.read_text().replace("n >= 2/theta^2", "n >= 1/theta^2"))
+    session = doctest.DocTestParser().get_doctest("\n".join(blocks(page, "pycon")), {}, page.name, str(page), 0)
+    failures = []
+    doctest.DocTestRunner(optionflags=FLAGS).run(session, out=failures.append)
+    assert not failures, "".join(failures)
+    for example in re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.MULTILINE)[1:]:
+        command, _, shown = example.replace("\\\n", "").partition("\n")
+        program, *arguments = shlex.split(command, comments=True)
+        assert program == "bounds"
+        outcome = run(*arguments)
+        printed = outcome.out + outcome.err
+        assert doctest.OutputChecker().check_output(shown, printed, FLAGS), f"{command}\n{printed}"
+
+
+def test_the_tutorial_is_shown_as_it_is():
+    assert TUTORIAL.read_text() in blocks(ROOT / "docs" / "checker.md", "python")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\(([\w./-]+)(?:#[\w-]+)?\)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_readme_lists_each_page():
+    assert [page.name for page in PAGES[1:] if f"docs/{page.name}" not in PAGES[0].read_text()] == []
