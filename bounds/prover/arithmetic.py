@@ -9,11 +9,12 @@ from bounds.prover.budget import Budget, ExhaustedError
 from bounds.prover.goals import Goal, Search, Tactic
 from bounds.prover.instances import ask
 from bounds.prover.steps import applied, discharged, linearly, replaced, with_values
-from bounds.prover.tactics import algebra, cuts, logic, ranges, slopes, solver, sums, variables
+from bounds.prover.tactics import algebra, cuts, elimination, logic, ranges, slopes, solver, sums, variables
 from bounds.terms.term import (
     BINDERS,
     BOOL,
     OVER_OUTCOMES,
+    MalformedError,
     Term,
     all_of,
     conjuncts,
@@ -47,8 +48,9 @@ TACTICS: list[tuple[int, Tactic]] = [
     (1, ranges.bisect),
     (1, algebra.take_logarithms),
     (1, algebra.take_exponentials),
-    (1, algebra.use_fact),
+    (1, elimination.use_fact),
     (1, slopes.from_anchor),
+    (1, algebra.remove_root),
     (2, variables.first_case),
     (2, logic.branches_in_facts),
     (2, slopes.by_concavity),
@@ -56,6 +58,7 @@ TACTICS: list[tuple[int, Tactic]] = [
     (2, variables.change_variable),
     (3, solver.thoroughly),
     (3, variables.induction),
+    (3, elimination.use_bound),
     (3, slopes.split_at_anchor),
     (4, solver.by_refinement),
 ]
@@ -100,7 +103,7 @@ def deepen(goal: Goal) -> Iterator[bool]:
     try:
         for allowance in range(_DEEPEST):
             yield goal.solve(allowance)
-    except ExhaustedError:
+    except (ExhaustedError, RecursionError):
         return
 
 
@@ -110,15 +113,10 @@ def carried_out(goal: Goal) -> Theorem | None:
     goal.budget.left += grace
     try:
         return goal.theorem()
-    except (RuleError, ExhaustedError):
-        if DEBUG:
-            raise
+    except (RuleError, MalformedError, ExhaustedError, RecursionError):
         return None
     finally:
         goal.budget.left -= grace
-
-
-DEBUG = False
 
 
 def _leaves(*terms: Term) -> list[Term]:
@@ -137,7 +135,7 @@ def _congruences(goal: Term, facts: Sequence[Theorem], budget: Budget) -> Iterat
     leaves = [leaf for leaf in _leaves(goal, *(f.conclusion for f in facts)) if leaf.args and leaf.sort is not BOOL]
     pairs = [equal(a, b) for a, b in combinations(leaves, 2) if atom_parts(a)[0] == atom_parts(b)[0]]
     while pairs:
-        attempt = ask(all_of(*pairs), facts, Theory.LINEAR, _LINEAR_WORK, budget, True)
+        attempt = ask(all_of(*pairs), facts, Theory.LINEAR, _LINEAR_WORK, budget, model=True)
         if attempt.theorem:
             yield attempt.theorem
         model = attempt.model or {}

@@ -96,7 +96,7 @@ def _judgement(claim: Term, hypotheses: Hypotheses, decision: Decision) -> Judge
         witness=decision.witness,
         axioms=tuple(sorted(theorem.ledger)) if theorem else (),
         notes=tuple(_notes(claim, hypotheses, decision)),
-        proof=explained(goal, claim) if goal and theorem else (),
+        proof=explained(goal, claim, hypotheses.facts) if goal and theorem else (),
         open_goal=repr(left.claim) if left else None,
         open_given=tuple(map(repr, left.facts)) if left else (),
         theorem=theorem,

@@ -9,13 +9,13 @@ from typing import TypeAlias
 from bounds.kernel.definedness import defined
 from bounds.kernel.logic import assume
 from bounds.kernel.smt import Theory
-from bounds.prover.budget import Budget, ExhaustedError
+from bounds.prover.budget import Budget
+from bounds.prover.constants import evaluation_cost
 from bounds.prover.instances import ask, unary_instances
-from bounds.prover.polynomials import size
 from bounds.prover.regions import Position, Region, random_position
 from bounds.prover.samples import Samples, rational
-from bounds.terms.evaluation import Point, UndecidedError, UndefinedError
-from bounds.terms.term import FALSE, INT, TRUE, Term, all_of, is_variable, subterms
+from bounds.terms.evaluation import MAX_PRECISION, Point, UndecidedError, UndefinedError
+from bounds.terms.term import FALSE, INT, TRUE, Term, all_of, conjuncts, equal, is_variable, subterms
 
 Witness: TypeAlias = dict[str, Fraction]
 
@@ -23,10 +23,14 @@ _PRECISION = 2**13
 _LARGEST_BITS = 3300  # A witness must fit the limit on numbers that can be typed back in.
 _DIGITS = (0, 1, 2, 3, 4, 6, 9, 13, 20, 35, 70)
 _SPREADS = (0.4, 0.7, 1, 1, 2, 2, 4, 8, 20)
+_FARTHEST = 900
 _CLIMBERS = 12
 _CHILDREN = 6
 _GENERATIONS = 14
 _CHECKS_PER_BATCH = 4
+_MOST_EDGES = 4
+_MODEL_WORK = 20_000
+_ALWAYS_AFFORDABLE = 20_000
 
 
 def find_counterexample(claim: Term, hypotheses: Sequence[Term], budget: Budget) -> Witness | None:
@@ -42,41 +46,42 @@ def find_example(hypotheses: Sequence[Term], budget: Budget) -> Witness | None:
 class Hunt:
     """A search that can be resumed with a further budget."""
 
-    def __init__(self, claim: Term, hypotheses: Sequence[Term]) -> None:
+    def __init__(self, claim: Term, hypotheses: Sequence[Term], budget: Budget | None = None) -> None:
         self.claim, self.hypotheses = claim, list(hypotheses)
         self.variables = [node for node in subterms(claim, *hypotheses) if is_variable(node)]
-        self.budget = Budget(0)
+        self.budget = budget or Budget(0)
         self.random = Random(0)
         self.has_seen_failure = False
         # How many points that are too close to call may still be checked exactly. Equality breaks only some claims.
         self.doubts = 12.0 if any(node.op in ("lt", "not") for node in subterms(claim)) else 2.0
         self.rejected: set[tuple[Fraction, ...]] = set()
-        self.check_cost = 30 + 6 * size(all_of(claim, *hypotheses))
         self.region = Region(self.variables, self.hypotheses, self.budget)
         self.attempts = self._attempts()
 
     def run(self, budget: Budget) -> Witness | None:
+        if not self.variables:
+            self.budget = budget
+            return {} if self._breaks({}, MAX_PRECISION) else None
         self.budget.left = allowed = budget.left
         try:
             while self.budget.left > 0:
                 if (found := next(self.attempts)) is not None:
                     return self._simplest(found)
-        except (StopIteration, ExhaustedError):
-            pass
         finally:
             budget.spend(allowed - self.budget.left)
         return None
 
     def _attempts(self) -> Iterator[Witness | None]:
-        if not self.variables:
-            yield {} if self._breaks({}, 2**17) else None
-            return
         yield self._scored(self._scattered(40, 0.9))[1]
         yield self._scored(self._scattered(60, 0.1))[1]
         yield self._from_model(self.claim)
         if defined(self.claim) is not TRUE:
             yield self._from_model(defined(self.claim))
+        edges = [Hunt(self.claim, [*self.hypotheses, edge], self.budget) for edge in _edges(self.claim)]
         while True:
+            for hunt in edges:
+                hunt.doubts += _CHECKS_PER_BATCH
+                yield hunt._scored(hunt._scattered(40, 0.9))[1]
             yield self._scored(self._scattered(80, 0.8))[1]
             yield from self._climbs()
 
@@ -113,7 +118,8 @@ class Hunt:
 
         def moved(position: Position) -> Position:
             on_limit = position.on_limit != (random.random() < 0.1)
-            return Position(max(-900, min(900, position.scale + random.gauss(0, step))), position.flipped, on_limit)
+            scale = position.scale + random.gauss(0, step * max(1, abs(position.scale) / 3))
+            return Position(max(-_FARTHEST, min(_FARTHEST, scale)), position.flipped, on_limit)
 
         return [moved(old) if n == chosen or random.random() < 0.4 else old for n, old in enumerate(point)]
 
@@ -150,7 +156,8 @@ class Hunt:
         """Z3 finds the failures of polynomial claims, even at a single point."""
         premises = [*map(assume, self.hypotheses), *unary_instances([claim, *self.hypotheses])]
         has_integers = any(node.sort is INT and node.op != "number" for node in subterms(claim, *self.hypotheses))
-        model = ask(claim, premises, Theory.MIXED if has_integers else Theory.REAL, 20_000, self.budget, True).model
+        theory = Theory.LINEAR if has_integers else Theory.REAL
+        model = ask(claim, premises, theory, _MODEL_WORK, self.budget, model=True).model
         if model is None:
             return None
         point = {x.value.name: Fraction(model.get(x, 0)) for x in self.variables}
@@ -172,7 +179,10 @@ class Hunt:
         key = tuple(values[x.value.name] for x in self.variables)
         if key in self.rejected or any(_bits(value) > _LARGEST_BITS for value in key):
             return False
-        self.budget.spend(self.check_cost)
+        cost = evaluation_cost(all_of(self.claim, *self.hypotheses), values)
+        if cost > max(self.budget.left, _ALWAYS_AFFORDABLE):
+            return False
+        self.budget.spend(cost)
         point, met = Point(values, precision), False
         try:
             whole = all(values[x.value.name].denominator == 1 for x in self.variables if x.sort is INT)
@@ -183,7 +193,7 @@ class Hunt:
             if met:
                 return True
         except UndecidedError:
-            self.budget.spend(10 * self.check_cost)
+            self.budget.spend(10 * cost)
         self.rejected.add(key)
         return False
 
@@ -197,6 +207,13 @@ class Hunt:
                     point = trial
                     break
         return {x.value.name: point[x.value.name] for x in self.variables}
+
+
+def _edges(claim: Term) -> list[Term]:
+    """Equations along which alone the claim may fail: a strict inequality that is tight, or a divisor of 0."""
+    parts = [part.args[0] if part.op == "not" else part for part in conjuncts(claim) if part.op in ("lt", "not")]
+    parts += [part.args[0] for part in conjuncts(defined(claim)) if part.op == "not"]
+    return [equal(*part.args) for part in parts if part.op in ("lt", "eq") and part.free][:_MOST_EDGES]
 
 
 def _oddness(position: Position) -> float:

@@ -1,11 +1,11 @@
 """A plan as lines that a mathematician can read, and the goal at which a search stopped."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from dataclasses import dataclass
 
 from bounds.kernel.definedness import defined
 from bounds.prover.goals import SIMPLIFYING, Goal
-from bounds.terms.term import TRUE, Term
+from bounds.terms.term import FALSE, TRUE, Term
 
 
 @dataclass(frozen=True)
@@ -19,29 +19,30 @@ class Line:
     reason: str
 
 
-def explained(goal: Goal, claim: Term) -> tuple[Line, ...]:
+def explained(goal: Goal, claim: Term, facts: Sequence[Term]) -> tuple[Line, ...]:
     """The proof of a claim, from the plan for the claim together with its definedness."""
-    if defined(claim) is TRUE or goal.move is None or len(goal.move.parts) != 2:
-        return tuple(_lines(goal, goal.facts, 0))
+    known = set(map(repr, facts))
+    if defined(claim) is TRUE or goal.claim is FALSE or goal.move is None or len(goal.move.parts) != 2:
+        return tuple(_lines(goal, known, 0))
     domain, main = goal.move.parts
     conditions = Line(0, True, (), repr(domain.claim), "shown likewise, so that each term is defined")
-    return (*_lines(main, goal.facts, 0), conditions)
+    return (*_lines(main, known, 0), conditions)
 
 
-def _lines(goal: Goal, known: Sequence[Term], depth: int, opens: bool = True) -> Iterator[Line]:
+def _lines(goal: Goal, known: Set[str], depth: int, opens: bool = True) -> Iterator[Line]:
     if (move := goal.move) is None:
         return
     parts = list(dict.fromkeys(move.parts if move.told is None else move.told))
     if len(parts) == 1 and (not move.reason or (move.reason == SIMPLIFYING and not goal.as_written)):
         yield from _lines(parts[0], known, depth, opens)
         return
-    supposing = tuple(repr(fact) for fact in goal.facts if fact not in known)
+    supposing = tuple(text for text in map(repr, goal.facts) if text not in known)
     reason = "".join(map(str, move.reason)) or ("by parts" if parts else "by arithmetic")
     if len(parts) == 1:
         reason += ", it is enough that"
     yield Line(depth, opens, supposing, repr(goal.claim), reason)
     for part in parts:
-        yield from _lines(part, goal.facts, depth + (len(parts) > 1), len(parts) > 1)
+        yield from _lines(part, {*known, *supposing}, depth + (len(parts) > 1), len(parts) > 1)
 
 
 def open_goal(goal: Goal) -> Goal:

@@ -11,11 +11,11 @@ from typing import Any, TypeAlias
 
 from bounds.kernel.theorem import RuleError, Theorem
 from bounds.prover.budget import Budget
+from bounds.prover.constants import truth_of
 from bounds.prover.normal_form import Normaliser, Promise
 from bounds.prover.polynomials import ZERO, UnwieldyError
 from bounds.prover.regions import Region
 from bounds.prover.samples import Samples
-from bounds.terms.evaluation import Point, UndecidedError, UndefinedError
 from bounds.terms.term import MalformedError, Symbol, Term, conjuncts, symbols_in
 
 SIMPLIFYING = ("simplifying",)
@@ -40,15 +40,6 @@ Tactic: TypeAlias = Callable[["Goal"], Iterable[Move]]
 
 def above_zero(term: Term, strict: bool) -> Term:
     return term > 0 if strict else term >= 0
-
-
-@lru_cache(maxsize=2**12)
-def truth_of(formula: Term) -> bool | None:
-    """The truth of a statement about constants, if moderate precision gives it."""
-    try:
-        return None if formula.free else Point(max_precision=2**13).holds(formula)
-    except (UndefinedError, UndecidedError):
-        return None
 
 
 @lru_cache(maxsize=2**13)
@@ -105,6 +96,7 @@ class Setting:
         """Points that meet the facts, with values for the terms' variables too."""
         extra = frozenset[Symbol]().union(*(term.free for term in terms)) - self._free
         if extra not in self._samples:
+            self.budget.require()
             variables = dict.fromkeys(x for term in (*self.facts, *terms) for x in variables_of(term))
             self._samples[extra] = Region(list(variables), self.facts, self.budget).survey()
         return self._samples[extra]
@@ -140,6 +132,11 @@ class Goal:
         """f, if the claim is f >= 0 or f > 0 and f is in normal form."""
         is_sign = self.claim.op in ("le", "lt") and self.claim.args[0] is ZERO
         return self.claim.args[1] if is_sign and self.claim.args[1] in self.search.normal_forms else None
+
+    @property
+    def is_presentable(self) -> bool:
+        """Whether a solver should see it now, and not after it has been simplified."""
+        return self.as_written or self.excess is not None
 
     @cached_property
     def samples(self) -> Samples:

@@ -9,8 +9,9 @@ from itertools import combinations, combinations_with_replacement, permutations
 
 from bounds.kernel.numeric import by_evaluation
 from bounds.kernel.smt import MAX_EXPANDED_POWER, Attempt, Theory, by_smt
-from bounds.kernel.theorem import RuleError, Theorem
+from bounds.kernel.theorem import Theorem
 from bounds.prover.budget import Budget
+from bounds.prover.constants import LARGE, bracket, enclosure
 from bounds.prover.lemmas import lemma, power_of_power
 from bounds.prover.polynomials import atoms_of, is_arithmetic
 from bounds.prover.steps import applied, linearly, replaced
@@ -23,10 +24,9 @@ _MAX_ROOT = 6
 _MAX_PAIRS = 15
 _MAX_ALIKE = 8
 _MAX_BITS = 130
-_MAX_SIZE = Fraction(10) ** 20
 # Past these degrees, for 1, 2, 3 and more atoms, Z3's nonlinear solver may overrun its limit on work.
 _MAX_DEGREES = (30, 30, 14, 10, 8)
-_PRECISION = 2**11
+_MAX_MIXED_DEGREE = 3
 
 
 def is_atom(node: Term) -> bool:
@@ -62,12 +62,13 @@ def _node_count(term: Term) -> int:
 
 
 def ask(
-    claim: Term, premises: Sequence[Theorem], theory: Theory, work: int, budget: Budget, model: bool = False
+    claim: Term, premises: Sequence[Theorem], theory: Theory, work: int, budget: Budget, *, model: bool = False
 ) -> Attempt:
     """`by_smt`, paid for from the budget, and without what could make it overrun."""
     formulas = [claim, *(premise.conclusion for premise in premises)]
     if theory is not Theory.LINEAR:
         limit = _MAX_DEGREES[min(len(atoms_within(*formulas)), len(_MAX_DEGREES) - 1)]
+        limit = min(limit, _MAX_MIXED_DEGREE) if theory is Theory.MIXED else limit
         if _degree(claim) > limit:
             return Attempt(None, 0)
         premises = [premise for premise in premises if _degree(premise.conclusion) <= limit]
@@ -106,32 +107,6 @@ def _root_lemma(base: Term, exponent: Term) -> Theorem | None:
         return None
     small = abs(exponent.value.numerator) <= MAX_EXPANDED_POWER
     return power_of_power(base, exponent.value, exponent.value.denominator) if small else None
-
-
-def bracket(constant: Term, digits: int) -> tuple[Fraction, Fraction] | None:
-    """Decimals on each side of a constant."""
-    point = Point(max_precision=_PRECISION)
-    try:
-        if (exact := point.rational(constant)) is not None:
-            return exact, exact
-        return point.rounded(constant, digits), point.rounded(constant, digits, up=True)
-    except (UndefinedError, UndecidedError):
-        return None
-
-
-@lru_cache(maxsize=2**10)
-def enclosure(constant: Term, digits: int = 7) -> Theorem | None:
-    if (ends := bracket(constant, digits)) is None:
-        return None
-    low, high = ends
-    if 0 < low < 1 / _MAX_SIZE or low > _MAX_SIZE:
-        claim = (constant > 0) & (constant < 1 / _MAX_SIZE) if low < 1 else constant > _MAX_SIZE
-    else:
-        claim = equal(constant, low) if low == high else (constant >= low) & (constant <= high)
-    try:
-        return by_evaluation(claim, _PRECISION)
-    except RuleError:
-        return None
 
 
 def _arguments(atoms: Sequence[Term], op: str) -> list[Term]:
@@ -233,7 +208,8 @@ def _tangents(atom: Term, at: Fraction, claimed: Fraction, digits: int) -> Itera
     [x] = atom.args
     if atom.op == "log" and at <= 0:
         return
-    at = max(-30, min(at, Fraction(30))) if atom.op == "exp" else max(1 / _MAX_SIZE, min(at, _MAX_SIZE))
+    low, high = (Fraction(-30), Fraction(30)) if atom.op == "exp" else (1 / LARGE, LARGE)
+    at = max(low, min(at, high))
     near = number(Fraction(f"{float(at):.{digits - 1}e}") if atom.op == "log" else round(Fraction(at), digits - 1))
     if (ends := bracket(atom.with_args(near), digits + 3)) is None:
         return

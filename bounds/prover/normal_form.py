@@ -16,8 +16,9 @@ from bounds.kernel.numeric import by_evaluation
 from bounds.kernel.smt import MAX_EXPANDED_POWER, Theory
 from bounds.kernel.theorem import RuleError, Theorem
 from bounds.prover.budget import Budget
+from bounds.prover.constants import bracket
 from bounds.prover.identities import identity
-from bounds.prover.instances import bracket, wholeness
+from bounds.prover.instances import wholeness
 from bounds.prover.lemmas import lemma, power_of_power
 from bounds.prover.polynomials import (
     ONE,
@@ -78,7 +79,7 @@ def is_root(atom: Term) -> bool:
     return exponent.op == "number" and exponent.value.numerator == 1 and 1 < 1 / exponent.value <= MAX_EXPANDED_POWER
 
 
-def _logarithm_of(term: Term) -> Term:
+def logarithm_of(term: Term) -> Term:
     return term.args[0] if term.op == "exp" else term.args[1] * log(term.args[0]) if term.op == "pow" else log(term)
 
 
@@ -181,26 +182,30 @@ class Normaliser:
 
     def _power_of_any_base(self, atom: Term) -> Equation | None:
         base, exponent = atom.args
-        shown = self._oracle.shown
-        if base is ZERO and (positive := shown(exponent > 0)):
-            return _equation(ZERO, lambda: linearly(equal(atom, 0), lemma("power-sign", base, exponent), positive()))
+        shown, needed = self._oracle.shown, self._oracle.needed
+        if base is ZERO and shown(exponent > 0):
+            return _equation(
+                ZERO, lambda: linearly(equal(atom, 0), lemma("power-sign", base, exponent), needed(exponent > 0))
+            )
         if exponent.op == "number":
             times, unit = exponent.value.numerator, Fraction(1, exponent.value.denominator)
-            if not (0 < times <= _MAX_SPLIT and is_root(base**unit) and (allowed := shown(base >= 0))):
+            if not (0 < times <= _MAX_SPLIT and is_root(base**unit) and shown(base >= 0)):
                 return None
             self._families[base**unit] = _Family(base, ()), unit
-            return _equation(
-                (base**unit) ** times, lambda: symmetric(applied(power_of_power(base, unit, times), allowed()))
-            )
+            return _equation((base**unit) ** times, lambda: symmetric(self._root_power(base**unit, times)))
         constant = sum(sign * part.value for part, sign in summands(exponent) if part.op == "number")
         lower = self._required(exponent - 1).value
-        if not 1 <= constant <= _MAX_SPLIT or not (natural := shown(lower >= 0)):
+        if not 1 <= constant <= _MAX_SPLIT or not shown(lower >= 0):
             return None
         if not (allowed := shown(base >= 0)) and lower.sort is not INT:
             return None
 
         def proof() -> Theorem:
-            conditions = [natural(), self.zero(exponent - lower - 1), *([allowed()] if allowed else wholeness(lower))]
+            conditions = [
+                needed(lower >= 0),
+                self.zero(exponent - lower - 1),
+                *([allowed()] if allowed else wholeness(lower)),
+            ]
             return linearly(equal(atom, base * base**lower), lemma("power-step", base, lower, exponent), *conditions)
 
         return _equation(base * base**lower, proof)
@@ -248,7 +253,7 @@ class Normaliser:
         return _equation(added, proof)
 
     def _split_exponential(self, atom: Term) -> Equation | None:
-        exponent = self._required(_logarithm_of(atom)).value
+        exponent = self._required(logarithm_of(atom)).value
         ring = Ring(exponent)
         top, bottom = ring.quotient(exponent)
         whole, rest = divmod(top, bottom)
@@ -275,20 +280,20 @@ class Normaliser:
         multiplied, added, are_equal = self._as_exponential(factors)
 
         def proof() -> Theorem:
-            same_exponent = self.zero(_logarithm_of(atom) - added)
+            same_exponent = self.zero(logarithm_of(atom) - added)
             return linearly(equal(atom, multiplied), self._is_exp(atom), are_equal(), same_exponent)
 
         return _equation(multiplied, proof)
 
     def _as_exponential(self, factors: Factors) -> tuple[Term, Term, Promise]:
-        """A product of positive factors, the sum of their logarithms, and a proof that the first is exp of the second."""
+        """A product of positive factors, the sum of their logarithms, and a proof that it is exp of that sum."""
         steps = [(factor, power > 0) for factor, power in factors for _ in range(abs(power))]
         multiplied, added = ONE, ZERO
         stages = []
         for factor, up in steps:
-            stages.append(("exp-times" if up else "exp-over", multiplied, factor, added, _logarithm_of(factor)))
+            stages.append(("exp-times" if up else "exp-over", multiplied, factor, added, logarithm_of(factor)))
             multiplied = multiplied * factor if up else multiplied / factor
-            added = added + _logarithm_of(factor) if up else added - _logarithm_of(factor)
+            added = added + logarithm_of(factor) if up else added - logarithm_of(factor)
 
         def proof() -> Theorem:
             theorem = by_evaluation(equal(1, exp(0)))
@@ -312,7 +317,7 @@ class Normaliser:
         for atom in atoms_of(term):
             if atom in self._families and (entry := self._families[atom])[1].numerator == 1:
                 groups.setdefault(entry[0], []).append((atom, entry[1].denominator))
-        laws = {}
+        laws: dict[Term, Equation] = {}
         for family, members in groups.items():
             common = math.lcm(*(degree for _, degree in members))
             if len(members) > 1 and common <= _MAX_SPLIT * min(degree for _, degree in members):

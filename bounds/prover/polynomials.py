@@ -171,6 +171,8 @@ class Ring:
 
     def term(self, polynomial: Polynomial) -> Term:
         """The polynomial written out, with what is added before what is subtracted."""
+        if len(polynomial) > _MAX_MONOMIALS:
+            raise UnwieldyError
         monomials = sorted(self.monomials(polynomial), key=lambda monomial: monomial[1] < 0)
         first = [(product(*monomial), 1) for monomial in monomials[:1]]
         return total(first + [(product(powers, abs(c)), 1 if c > 0 else -1) for powers, c in monomials[1:]])
@@ -199,9 +201,19 @@ class Ring:
             power += 1
         return found
 
+    def leading(self, polynomial: Polynomial, atom: Term) -> tuple[int, Polynomial]:
+        """The degree in the atom, and the coefficient of that power."""
+        return [(0, polynomial), *self.coefficients(polynomial, atom).items()][-1]
+
     def atoms_in(self, polynomial: Polynomial) -> list[Term]:
         return [atom for atom, degree in zip(self.atoms, polynomial.degrees(), strict=False) if degree > 0]
 
 
 def _bits(polynomial: Polynomial) -> int:
     return max((weight.height_bits() for weight in polynomial.coeffs()), default=0)
+
+
+def factors_of(term: Term) -> list[Term]:
+    """The irreducible factors of the numerator."""
+    ring = Ring(term)
+    return [ring.term(factor) for factor, _ in ring.factors(ring.quotient(term)[0], ring.one)[1]]

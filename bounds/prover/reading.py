@@ -96,14 +96,12 @@ def _check_scope(terms: Sequence[Term], integers: Sequence[str]) -> None:
 
 def _check_constants(typed: Sequence[Term], hypotheses: Sequence[Term]) -> None:
     """Refuse e and pi where they may have been meant as the constants."""
-    e = variable("e")
     described = {arg for node in subterms(*hypotheses) for arg in node.args[node.op == "pow" :]}
     for node in subterms(*typed):
-        if node.op == "pow" and node.args[0] is e and e not in described:
-            raise InputError(
-                f"{quoted(node)} is ambiguous: write exp({node.args[1]!r:.40}), or give a hypothesis on e if it is a variable"
-            )
-        if node in (variable("pi"), variable("π")) and node not in described:
-            raise InputError(
-                f"{quoted(node)} is ambiguous: the constant is not built in, so give a hypothesis such as 3.1415 < {node!r} < 3.1416"
-            )
+        if node.op == "pow" and node.args[0] is variable("e") and node.args[0] not in described:
+            advice = f"write exp({node.args[1]!r:.40}), or give a hypothesis on e if it is a variable"
+        elif node in (variable("pi"), variable("π")) and node not in described:
+            advice = f"the constant is not built in, so give a hypothesis such as 3.1415 < {node!r} < 3.1416"
+        else:
+            continue
+        raise InputError(f"{quoted(node)} is ambiguous: {advice}")

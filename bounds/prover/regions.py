@@ -7,6 +7,7 @@ where. So a small change of one position keeps the later variables at the same d
 import math
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
@@ -51,8 +52,8 @@ class Region:
         pending = [fact for fact in map(_as_comparison, self.facts) if fact.op in COMPARISONS]
         remaining = list(variables)
         while remaining:
-            budget.spend(20 * len(remaining) * len(pending))
-            last = max(reversed(remaining), key=lambda x: _ease(x, pending))  # noqa: B023
+            budget.spend(40 * len(remaining))
+            last = max(reversed(remaining), key=lambda x: _ease(x, tuple(f for f in pending if x.value in f.free)))
             own = [fact for fact in pending if last.value in fact.free]
             limits = [_Limit(fact, value) for fact in own for value in solutions(*fact.args, last)]
             self.limits = {last: limits, **self.limits}
@@ -104,9 +105,10 @@ def _as_comparison(fact: Term) -> Term:
     return fact
 
 
-def _ease(x: Term, facts: Sequence[Term]) -> tuple[int, ...]:
+@lru_cache(maxsize=2**12)
+def _ease(x: Term, facts: tuple[Term, ...]) -> tuple[int, ...]:
     """How well x is suited to be placed after the other variables of these facts."""
-    shared = [fact for fact in facts if x.value in fact.free and len(fact.free) > 1]
+    shared = [fact for fact in facts if len(fact.free) > 1]
     unsolved = sum(not solutions(*fact.args, x) for fact in shared)
     equations = sum(fact.op == "eq" for fact in shared)
     alone = max((size(fact) for fact in shared if x in fact.args), default=0)

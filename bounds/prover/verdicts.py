@@ -1,6 +1,7 @@
 """One claim under its hypotheses, to a verdict. Proof and counterexample search take turns."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -54,7 +55,8 @@ class Hypotheses:
 
     def _contradiction(self, budget: Budget) -> Decision | None:
         # Hypotheses such as x == sqrt(2) have no rational example, and yet the samples meet them.
-        self.seem_consistent = start(FALSE, self.facts, budget).samples.count > 0
+        with suppress(ExhaustedError):
+            self.seem_consistent = start(FALSE, self.facts, budget).samples.count > 0
         goal = start(FALSE, self.facts, budget.share(0.02 if self.seem_consistent else 0.5))
         goal.is_plausible = True
         if any(deepen(goal)) and (theorem := self.proved(goal)) and establishes(theorem, FALSE, self.stated):

@@ -1,6 +1,6 @@
 """Normal forms, signs of sums and products, and the use of a fact to remove an atom."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache, partial
 
@@ -11,21 +11,20 @@ from bounds.prover.instances import atoms_within
 from bounds.prover.lemmas import lemma
 from bounds.prover.normal_form import is_exponential
 from bounds.prover.polynomials import (
-    ONE,
     ZERO,
-    Polynomial,
     Ring,
     atoms_of,
     divisor_of,
+    factors_of,
     is_arithmetic,
     product,
     size,
     summands,
 )
-from bounds.prover.steps import by_rule, linearly, logically
+from bounds.prover.steps import by_rule, linearly, logically, replaced, slot
 from bounds.prover.tactics.logic import cases, is_new_split
-from bounds.prover.tactics.restating import Restatement, exponential, forms_of, logarithmic, simplified, two_sides
-from bounds.terms.term import Term, all_of, equal, number, subterms
+from bounds.prover.tactics.restating import exponential, logarithmic, root_sides, simplified, two_sides, without_root
+from bounds.terms.term import Term, all_of, equal, subterms
 
 
 def difference(comparison: Term) -> Term:
@@ -61,30 +60,33 @@ def _as_bound(formula: Term) -> tuple[Term, int, Fraction, bool] | None:
 
 
 def by_structure(goal: Goal) -> Iterator[Move]:
-    """An exponential is positive, and so is a sum, a product or a power of positive terms."""
+    """An exponential is positive, a square is not negative, and sums and products keep the sign of their parts."""
     if goal.claim.op not in ("le", "lt") or goal.claim.args[0] is not ZERO:
         return
     term, combine = goal.claim.args[1], partial(logically, goal.claim)
     if term.op == "exp":
         yield Move(("as exp is positive",), (), lambda: combine(lemma("exp-positive", *term.args)))
     elif is_exponential(term):
-        reason = ("as a power of a positive number",)
-        yield Move(
-            reason, [goal.sub(term.args[0] > 0)], lambda base: combine(base, lemma("power-sign", *term.args)), told=()
-        )
-    elif term.op in ("mul", "div", "pow") and goal.excess is None and goal.as_written:
+        parts, reason = [goal.sub(term.args[0] > 0)], ("as a power of a positive number",)
+        yield Move(reason, parts, lambda base: combine(base, lemma("power-sign", *term.args)), told=())
+    elif term.op in ("add", "mul", "div", "pow") and goal.excess is None and goal.as_written:
         operands = term.args[:1] if term.op == "pow" else term.args
+        is_square = term.op == "pow" and term.args[1].value > 0 and term.args[1].value % 2 == 0 and not goal.strict
+
+        def conditions(*parts: Term) -> list[Term]:
+            divisor = divisor_of(term.with_args(*parts, *term.args[len(parts) :]))
+            return [] if is_square else [above_zero(part, goal.strict or part is divisor) for part in parts]
 
         def rule(*parts: Term) -> Term:
-            return all_of(*(part > 0 for part in parts)) >> (term.with_args(*parts, *term.args[len(parts) :]) > 0)
+            return all_of(*conditions(*parts)) >> above_zero(
+                term.with_args(*parts, *term.args[len(parts) :]), goal.strict
+            )
 
-        parts = [goal.sub(operand > 0) for operand in operands]
+        slots = [slot(position) for position in range(len(operands))]
+        parts = [goal.sub(replaced(needed, dict(zip(slots, operands, strict=True)))) for needed in conditions(*slots)]
         if all(part.is_plausible for part in parts) and all(part.solve(0) for part in parts):
             yield Move(
-                ("as a product of positive terms",),
-                parts,
-                lambda *known: combine(by_rule(rule, operands), *known),
-                told=(),
+                ("by the signs of its parts",), parts, lambda *known: combine(by_rule(rule, operands), *known), told=()
             )
 
 
@@ -160,18 +162,26 @@ def factorise(goal: Goal) -> Iterator[Move]:
 
 
 def take_logarithms(goal: Goal) -> Iterator[Move]:
-    if goal.excess is None:
-        return
-    for form in logarithmic(goal, goal.excess):
-        is_last = not any(is_exponential(atom) and atom.free for atom in atoms_within(form.value))
-        yield form.move(goal, cost=FREE if is_last else 0, deters=is_last)
-    for sides in two_sides(goal.excess):
-        for side in sides:
-            ring = Ring(side)
-            for factor in (ring.term(factor) for factor, _ in ring.factors(ring.quotient(side)[0], ring.one)[1]):
-                if is_new_split(goal, factor > 0):
-                    yield cases(goal, [factor > 0, factor <= 0], cost=1)
-                    return
+    if goal.excess is not None:
+        for form in logarithmic(goal, goal.excess):
+            is_last = not any(is_exponential(atom) and atom.free for atom in atoms_within(form.value))
+            yield form.move(goal, cost=FREE if is_last else 0, deters=is_last)
+        yield from _by_sign(goal, [side for sides in two_sides(goal.excess) for side in sides])
+
+
+def remove_root(goal: Goal) -> Iterator[Move]:
+    if goal.excess is not None:
+        yield from (form.move(goal) for form in without_root(goal, goal.excess))
+        yield from _by_sign(goal, [side for a, b, _ in root_sides(goal.excess) for side in (a, b)])
+
+
+def _by_sign(goal: Goal, sides: Sequence[Term]) -> Iterator[Move]:
+    """Split on the first factor that changes sign, so that both sides keep theirs."""
+    for side in sides:
+        for factor in factors_of(side):
+            if is_new_split(goal, factor > 0):
+                yield cases(goal, [factor > 0, factor <= 0], cost=1)
+                return
 
 
 def take_exponentials(goal: Goal) -> Iterator[Move]:
@@ -179,80 +189,3 @@ def take_exponentials(goal: Goal) -> Iterator[Move]:
         old = atoms_of(goal.excess)
         brings_exp = any(is_exponential(atom) and atom.free and atom not in old for atom in atoms_of(form.value))
         yield form.move(goal, cost=2 * brings_exp)
-
-
-def use_fact(goal: Goal) -> Iterator[Move]:
-    """Subtract a multiple of a fact h >= 0, chosen so that an atom cancels."""
-    if (term := goal.excess) is None:
-        return
-    options = []
-    for fact in goal.facts:
-        if fact.op in ("le", "lt") and not fact.free.isdisjoint(term.free):
-            for form in forms_of(goal, difference(fact)):
-                for weight, cost in _multipliers(goal, term, form.value):
-                    if goal.samples.sign(weight) == 1 and not goal.samples.refutes(term >= weight * form.value):
-                        if rest := goal.normal(term - weight * form.value):
-                            rank = len(rest.value.free), len(atoms_within(rest.value)), size(rest.value)
-                            options.append((cost, rank, fact, form, weight, rest.value))
-    seen = {term}
-    for cost, rank, fact, form, weight, rest in sorted(options, key=lambda option: option[:2]):
-        if rest not in seen:
-            seen.add(rest)
-            is_simple = len(fact.free) == 1 and not any(atom.args for atom in atoms_within(fact))
-            without = [other for other in goal.facts if other is not fact or is_simple]
-            if not is_simple and goal.signed(rest, False, without, normal=True).is_plausible:
-                yield _subtraction(goal, fact, form, weight, rest, without, 0)
-            elif not cost:
-                yield _subtraction(goal, fact, form, weight, rest, list(goal.facts), 2 * (rank[0] >= len(term.free)))
-
-
-def _multipliers(goal: Goal, term: Term, known: Term) -> Iterator[tuple[Term, int]]:
-    """Weights w for which term - w*known lacks an atom, or a part of a monomial. The latter are long shots."""
-    ring = Ring(term, known)
-    goal.budget.spend(100 + 10 * (size(term) + size(known)))
-    (f, below), (h, divisor) = ring.quotient(term), ring.quotient(known)
-    if not below.is_one() or not divisor.is_one():
-        return
-    for atom in ring.atoms_in(h):
-        mine, theirs = ring.coefficients(f, atom), ring.coefficients(h, atom)
-        if not atom.free or not mine or max(mine) < max(theirs):
-            continue
-        lead: Polynomial = theirs[max(theirs)]
-        weight, scale, rest = 0 * ring.one, ring.one, f
-        while not rest.is_zero() and (degree := max(left := ring.coefficients(rest, atom))) >= max(theirs):
-            step = left[degree] * ring.generators[atom] ** (degree - max(theirs))
-            weight, scale, rest = weight * lead + step, scale * lead, rest * lead - step * h
-        common = weight.gcd(scale)
-        yield ring.ratio(weight / common, scale / common), 0
-    if len(h) > 1 and any(atom.args and atom.free for atom in ring.atoms_in(h)):
-        mine = {tuple(powers): weight for powers, weight in ring.monomials(f)}
-        ratios = [mine[tuple(powers)] / weight for powers, weight in ring.monomials(h) if tuple(powers) in mine]
-        yield from ((number(r * share), 1) for r in dict.fromkeys(ratios) for share in (1, Fraction(1, 2)) if r > 0)
-
-
-def _subtraction(
-    goal: Goal, fact: Term, form: Restatement, weight: Term, rest: Term, facts: list[Term], cost: int
-) -> Move:
-    by_fact = goal.strict and fact.op == "lt" and goal.sub(weight > 0).is_plausible
-    parts = [goal.signed(weight, by_fact), goal.signed(rest, goal.strict and not by_fact, facts, normal=True)]
-
-    def rule(w: Term, h: Term) -> Term:
-        return (above_zero(w, by_fact) & above_zero(h, by_fact)) >> above_zero(w * h, by_fact)
-
-    def build(*theorems: Theorem) -> Theorem:
-        assert goal.excess is not None
-        same = goal.normal.zero(goal.excess - weight * form.value - rest)
-        return linearly(goal.claim, by_rule(rule, [weight, form.value]), assume(fact), form.proof(), same, *theorems)
-
-    return Move(
-        (
-            "subtracting ",
-            weight * form.value if weight is not ONE else form.value,
-            ", which is not negative since ",
-            fact,
-        ),
-        parts,
-        build,
-        cost,
-        told=parts[1:],
-    )

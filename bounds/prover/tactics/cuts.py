@@ -11,7 +11,7 @@ from bounds.prover.polynomials import ONE
 from bounds.prover.samples import PRECISION, Samples, rational, sign_of
 from bounds.prover.tactics.logic import cases
 from bounds.prover.tactics.ranges import holds_on
-from bounds.prover.tactics.slopes import anchors, divisors, shapes
+from bounds.prover.tactics.shapes import anchors, divisors, shapes
 from bounds.terms.term import REAL, Term, all_of, number
 
 _PROBES = 8

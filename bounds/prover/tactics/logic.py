@@ -8,7 +8,8 @@ from bounds.kernel.definedness import defined
 from bounds.kernel.logic import assume
 from bounds.kernel.numeric import by_evaluation
 from bounds.kernel.theorem import RuleError, Theorem
-from bounds.prover.goals import FINAL, Goal, Move, truth_of, variables_of
+from bounds.prover.constants import evaluation_cost, truth_of
+from bounds.prover.goals import FINAL, Goal, Move, variables_of
 from bounds.prover.polynomials import ZERO, is_arithmetic, size
 from bounds.prover.solving import solutions
 from bounds.prover.steps import by_rule, cut, discharged, linearly, logically, replaced, rewritten
@@ -67,8 +68,10 @@ def immediate(goal: Goal) -> Iterator[Move]:
     if goal.claim in goal.facts:
         yield goal.settle(("as given",), assume(goal.claim))
     elif not goal.claim.free and truth_of(goal.claim) is not False:
+        if (cost := evaluation_cost(goal.claim)) > goal.budget.left:
+            return
+        goal.budget.spend(cost)
         try:
-            goal.budget.spend(30 * size(goal.claim))
             yield goal.settle(("by evaluation",), by_evaluation(goal.claim))
         except RuleError:
             return

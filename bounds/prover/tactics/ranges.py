@@ -7,8 +7,9 @@ from typing import NamedTuple
 from bounds.kernel.logic import assume
 from bounds.kernel.numeric import by_evaluation, by_intervals
 from bounds.kernel.theorem import Theorem
-from bounds.prover.goals import FINAL, FREE, Goal, Move, truth_of, variables_of
-from bounds.prover.instances import atoms_within, bracket
+from bounds.prover.constants import bracket, truth_of
+from bounds.prover.goals import FINAL, FREE, Goal, Move, variables_of
+from bounds.prover.instances import atoms_within
 from bounds.prover.polynomials import size
 from bounds.prover.solving import solutions
 from bounds.prover.steps import linearly
@@ -42,14 +43,12 @@ def limits(goal: Goal, x: Term) -> list[Limit]:
     """The limits that the samples bear out. Those that are not facts as they stand are still to be proved."""
     found = []
     for fact in goal.facts:
-        if fact.op in ("le", "lt") and x.value in fact.free:
-            for value in solutions(*fact.args, x):
-                if x not in fact.args and (form := goal.samples.is_defined(value) and goal.normal(value)):
-                    value = form.value
-                claims = [(side, ordered(value, x, side, fact.op == "lt")) for side in (1, -1)]
-                for side, claim in claims if fact not in dict(claims).values() else [c for c in claims if c[1] is fact]:
-                    if claim is fact or (goal.samples.is_defined(value) and not goal.samples.refutes(claim)):
-                        found.append(Limit(value, side, goal.sub(claim), fact))
+        for value in solutions(*fact.args, x) if fact.op in ("le", "lt") else ():
+            if fact.args in ((value, x), (x, value)):
+                found.append(Limit(value, 1 if fact.args[1] is x else -1, goal.sub(fact), fact))
+            elif goal.samples.is_defined(value) and (side := goal.samples.sign(x - value)):
+                value = form.value if (form := goal.normal(value)) else value
+                found.append(Limit(value, side, goal.sub(ordered(value, x, side, fact.op == "lt")), fact))
     return found
 
 
@@ -68,22 +67,26 @@ def forget(goal: Goal) -> Iterator[Move]:
     """Remove a variable that the claim lacks, and keep what its limits say about the others."""
     if goal.excess is None or not goal.claim.free:
         return
-    for x in dict.fromkeys(x for fact in goal.facts for x in variables_of(fact) if x.value not in goal.claim.free):
-        own = [fact for fact in goal.facts if x.value in fact.free]
-        if any(x.value in atom.free and atom is not x for atom in atoms_within(*own)):
-            continue
-        found = limits(goal, x)
-        if [limit.fact for limit in found] == own and len(crossings(found)) <= len(own):
-            if all(limit.goal.solve(0) for limit in found):
-                facts = [fact for fact in goal.facts if fact not in own] + crossings(found)
+    idle = dict.fromkeys(x for fact in goal.facts for x in variables_of(fact) if x.value not in goal.claim.free)
+    if move := next(filter(None, (_without(goal, x) for x in idle)), None):
+        yield move
 
-                def build(theorem: Theorem, found: list[Limit] = found, facts: list[Term] = facts) -> Theorem:
-                    return from_facts(goal, theorem, facts, *(limit.goal.theorem() for limit in found))
 
-                part = goal.sub(goal.claim, facts)
-                if part.is_plausible:
-                    yield Move((), [part], build, FREE, deters=FINAL)
-                    return
+def _without(goal: Goal, x: Term) -> Move | None:
+    own = [fact for fact in goal.facts if x.value in fact.free]
+    if any(x.value in atom.free and atom is not x for atom in atoms_within(*own)):
+        return None
+    found = limits(goal, x)
+    facts = [fact for fact in goal.facts if fact not in own] + crossings(found)
+    if [limit.fact for limit in found] != own or len(facts) > len(goal.facts):
+        return None
+    if not all(limit.goal.solve(0) for limit in found) or not (part := goal.sub(goal.claim, facts)).is_plausible:
+        return None
+
+    def build(theorem: Theorem) -> Theorem:
+        return from_facts(goal, theorem, facts, *(limit.goal.theorem() for limit in found))
+
+    return Move((), [part], build, FREE, deters=FINAL)
 
 
 def bisect(goal: Goal) -> Iterator[Move]:
@@ -91,35 +94,33 @@ def bisect(goal: Goal) -> Iterator[Move]:
     variables = variables_of(goal.claim)
     if goal.claim.op not in ("le", "lt") or not 0 < len(variables) <= 3 or any(x.sort is not REAL for x in variables):
         return
-    if (not goal.as_written and goal.excess is None) or any(abs(m) < 1e-7 for m in goal.samples.margins(goal.claim)):
+    if not goal.is_presentable or any(abs(margin) < 1e-7 for margin in goal.samples.margins(goal.claim)):
         return
     box: Box = {}
-    used: list[Limit] = []
+    ends = []
     for x in variables:
-        ends = [
-            (limit, near) for limit in limits(goal, x) if not limit.value.free and (near := bracket(limit.value, 6))
-        ]
-        lows = [(near[0], limit) for limit, near in ends if limit.side > 0 and limit.goal.solve(0)]
-        highs = [(near[1], limit) for limit, near in ends if limit.side < 0 and limit.goal.solve(0)]
-        if not lows or not highs:
+        if not (low := _rational_limit(goal, x, 1)) or not (high := _rational_limit(goal, x, -1)):
             return
-        low, high = max(lows, key=lambda end: end[0]), min(highs, key=lambda end: end[0])
         box[x] = low[0], high[0]
-        used += [low[1], high[1]]
+        ends += [low, high]
     links = [fact for fact in goal.facts if len(fact.free) > 1 and fact.free <= goal.claim.free]
     formula = implies(all_of(*links), goal.claim)
     if (cover := _cover(goal, formula, box)) is None:
         return
 
     def build() -> Theorem:
-        known = [limit.goal.theorem() for limit in used] + [assume(link) for link in links]
-        ends = [
-            by_evaluation(ordered(number(box[x][limit.side < 0]), limit.value, limit.side, False))
-            for x, limit in zip([x for x in variables for _ in "lh"], used, strict=True)
-        ]
-        return linearly(goal.claim, *known, *ends, *(by_intervals(formula, piece) for piece in cover))
+        known = [limit.goal.theorem() for _, limit in ends] + [assume(link) for link in links]
+        known += [by_evaluation(ordered(number(end), limit.value, limit.side, False)) for end, limit in ends]
+        return linearly(goal.claim, *known, *(by_intervals(formula, piece) for piece in cover))
 
     yield Move((f"by interval arithmetic on {len(cover)} piece{'s' * (len(cover) > 1)}",), (), build)
+
+
+def _rational_limit(goal: Goal, x: Term, side: int) -> tuple[Fraction, Limit] | None:
+    """The tightest constant limit on one side, rounded outward."""
+    constant = [limit for limit in limits(goal, x) if limit.side == side and not limit.value.free]
+    ends = [(near[side < 0], k) for k in constant if (near := bracket(k.value, 6)) and k.goal.solve(0)]
+    return max(ends, key=lambda end: side * end[0], default=None)
 
 
 def holds_on(goal: Goal, formula: Term, box: Box) -> bool:

@@ -1,21 +1,23 @@
-"""Other terms with the same sign as a given one: its numerator, its logarithmic form and its exponential form."""
+"""Other terms with the same sign as a given one: its numerator, and its logarithmic, squared and exponential forms."""
 
 import math
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
+from itertools import chain
 from typing import NamedTuple
 
 from bounds.kernel.smt import Theory
 from bounds.kernel.theorem import Theorem
 from bounds.prover.goals import Goal, Move
 from bounds.prover.lemmas import lemma
-from bounds.prover.normal_form import Promise, is_exponential, is_root
+from bounds.prover.normal_form import Equation, Promise, is_exponential, is_root
 from bounds.prover.polynomials import ONE, ZERO, Polynomial, Ring, fraction, product
 from bounds.prover.steps import applied, by_rule, linearly, logically
 from bounds.terms.term import Term, equal, exp, log
 
 _MAX_POWER = 12
+_MAX_ROOT = 4
 
 
 class Restatement(NamedTuple):
@@ -43,7 +45,10 @@ def same_sign(a: Term, b: Term) -> Term:
 def simplified(goal: Goal, term: Term) -> Restatement | None:
     if (form := goal.normal(term)) is None:
         return None
-    rule = lambda a, b: equal(a, b) >> same_sign(a, b)  # noqa: E731
+
+    def rule(a: Term, b: Term) -> Term:
+        return equal(a, b) >> same_sign(a, b)
+
     return Restatement(form.value, lambda: applied(by_rule(rule, [term, form.value], Theory.LINEAR), form.proof()))
 
 
@@ -107,11 +112,7 @@ def logarithmic(goal: Goal, term: Term) -> Iterator[Restatement]:
         if goal.samples.sign(a) == -1:
             a, b = -b, -a
         if goal.shown(a > 0) and goal.shown(b > 0) and (form := goal.normal(log(a) - log(b))):
-
-            def proof(a: Term = a, b: Term = b, logs: Promise = form.proof, value: Term = form.value) -> Theorem:
-                known = [goal.setting.needed(a > 0), goal.setting.needed(b > 0), goal.normal.zero(a - b - term)]
-                return linearly(same_sign(term, value), lemma("log-increasing", a, b), logs(), *known)
-
+            proof = partial(_by_sides, goal, term, (a > 0, b > 0), partial(lemma, "log-increasing", a, b), form)
             yield Restatement(form.value, cache(proof), ("taking logarithms",))
 
 
@@ -134,11 +135,48 @@ def exponential(goal: Goal, term: Term) -> Restatement | None:
     return first.then(rest._replace(reason=("taking exponentials",)))
 
 
+def root_sides(term: Term) -> Iterator[tuple[Term, Term, int]]:
+    """Ways to write a polynomial as a - b, where a is a multiple of one root, with the degree of that root."""
+    ring = Ring(term)
+    top, bottom = ring.quotient(term)
+    for atom in ring.atoms if bottom.is_one() else ():
+        if is_root(atom) and atom.free and list(weights := ring.coefficients(top, atom)) == [0, 1]:
+            yield ring.term(top - weights[0]), ring.term(-weights[0]), atom.args[1].value.denominator
+
+
+def without_root(goal: Goal, term: Term) -> Iterator[Restatement]:
+    """From a - b to a^2 - b^2, or a higher power."""
+    for a, b, degree in root_sides(term):
+        if goal.samples.sign(a) == -1:
+            a, b = -b, -a
+        if (
+            degree <= _MAX_ROOT
+            and goal.shown(a >= 0)
+            and goal.shown(b >= 0)
+            and (form := goal.normal(a**degree - b**degree))
+        ):
+
+            def rule(x: Term, y: Term, degree: int = degree) -> Term:
+                return ((x >= 0) & (y >= 0)) >> same_sign(x - y, x**degree - y**degree)
+
+            proof = partial(_by_sides, goal, term, (a >= 0, b >= 0), partial(by_rule, rule, [a, b]), form)
+            yield Restatement(
+                form.value, cache(proof), ("squaring" if degree == 2 else f"raising to the power {degree}",)
+            )
+
+
+def _by_sides(goal: Goal, term: Term, signs: tuple[Term, Term], law: Promise, form: Equation) -> Theorem:
+    """The term is a - b, and the law says that a function which the form applies to a and to b is increasing."""
+    a, b = (sign.args[1] for sign in signs)
+    known = [*map(goal.setting.needed, signs), goal.normal.zero(a - b - term)]
+    return linearly(same_sign(term, form.value), law(), form.proof(), *known)
+
+
 def forms_of(goal: Goal, term: Term) -> Iterator[Restatement]:
-    """The numerator, and then its logarithmic and exponential forms."""
+    """The numerator, and then its logarithmic, squared and exponential forms."""
     if plain := cleared(goal, term):
         yield plain
-        for other in logarithmic(goal, plain.value):
+        for other in chain(logarithmic(goal, plain.value), without_root(goal, plain.value)):
             if numerator := cleared(goal, other.value):
                 yield plain.then(other).then(numerator)
         if raised := exponential(goal, plain.value):

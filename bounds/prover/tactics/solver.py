@@ -22,6 +22,7 @@ _QUICK = 12_000
 _THOROUGH = 300_000
 _LONGEST = 300
 _ROUNDS = 10
+_FEW_ATOMS = 8
 _MOST_ATOMS = 24
 
 
@@ -45,14 +46,14 @@ def _circles(goal: Goal) -> list[list[Term]]:
 
 def _theories(formulas: Sequence[Term]) -> list[Theory]:
     atoms = atoms_within(*formulas)
-    rounds = any(atom.op in ("floor", "ceil") for atom in atoms)
-    if rounds or len(atoms) > 8:
-        return [Theory.LINEAR, Theory.REAL, Theory.MIXED]
-    return [Theory.REAL, Theory.LINEAR] if any(atom.sort is INT for atom in atoms) else [Theory.REAL]
+    if not any(atom.sort is INT for atom in atoms):
+        return [Theory.REAL, Theory.LINEAR] if len(atoms) > _FEW_ATOMS else [Theory.REAL]
+    is_polynomial = all(atom.op in ("symbol", "floor", "ceil") for atom in atoms)
+    return [Theory.LINEAR, Theory.REAL, Theory.MIXED] if is_polynomial else [Theory.REAL, Theory.LINEAR]
 
 
 def quickly(goal: Goal) -> Iterator[Move]:
-    if (not goal.as_written and goal.excess is None) or (size(goal.claim) > _LONGEST and goal.excess is not None):
+    if not goal.is_presentable or (size(goal.claim) > _LONGEST and goal.excess is not None):
         return
     for facts in _circles(goal):
         formulas = [goal.claim, *facts]
@@ -74,7 +75,9 @@ def thoroughly(goal: Goal) -> Iterator[Move]:
             return
         if goal.sub(goal.claim, facts).is_plausible:
             lemmas = unary_instances(formulas)
-            for theory, work in ((Theory.MIXED, _THOROUGH // 10), (Theory.REAL, _THOROUGH)):
+            for theory, work in [(Theory.REAL, _THOROUGH)] + [(Theory.MIXED, _THOROUGH // 10)] * (
+                Theory.MIXED in _theories(formulas)
+            ):
                 if theorem := ask(goal.claim, [*map(assume, facts), *lemmas], theory, work, goal.budget).theorem:
                     yield goal.settle(_reason(lemmas, formulas), theorem)
                     return
@@ -82,7 +85,7 @@ def thoroughly(goal: Goal) -> Iterator[Move]:
 
 def by_refinement(goal: Goal) -> Iterator[Move]:
     """Add tangents and laws for as long as they rule out Z3's models."""
-    if not goal.as_written and goal.excess is None:
+    if not goal.is_presentable:
         return
     facts = next(facts for facts in _circles(goal) if goal.sub(goal.claim, facts).is_plausible)
     lemmas = definitions_of_powers([goal.claim, *facts])
@@ -93,7 +96,7 @@ def by_refinement(goal: Goal) -> Iterator[Move]:
     lemmas += unary_instances(formulas) + pair_instances(formulas)
     lemmas += [lemma("log-above-ratio", *atom.args) for atom in atoms if atom.op == "log" and atom.free]
     for step in range(_ROUNDS):
-        attempt = ask(goal.claim, [*map(assume, facts), *lemmas], Theory.REAL, 2 * _QUICK, goal.budget, True)
+        attempt = ask(goal.claim, [*map(assume, facts), *lemmas], Theory.REAL, 2 * _QUICK, goal.budget, model=True)
         if attempt.theorem:
             yield goal.settle(_reason(lemmas, formulas), attempt.theorem)
             return

@@ -24,7 +24,7 @@ def for_all(goal: Goal) -> Iterator[Move]:
 
 def _law(name: str, total: Term, stop: Term) -> Theorem:
     index, body = opened(total)
-    values = {"f": Lambda((index,), body), "m": total.args[0], "n": stop}
+    values: dict[str, Term | Lambda] = {"f": Lambda((index,), body), "m": total.args[0], "n": stop}
     return instantiate(axiom(name), {SYMBOLS[symbol]: value for symbol, value in values.items()})
 
 

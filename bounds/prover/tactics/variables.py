@@ -7,7 +7,7 @@ from bounds.kernel.axioms import SYMBOLS, axiom
 from bounds.kernel.logic import assume, generalise, instantiate, specialise
 from bounds.kernel.theorem import Theorem
 from bounds.prover.goals import FREE, Goal, Move, variables_of
-from bounds.prover.instances import atoms_within
+from bounds.prover.instances import atoms_within, wholeness
 from bounds.prover.lemmas import lemma
 from bounds.prover.normal_form import Promise
 from bounds.prover.samples import rational
@@ -15,11 +15,12 @@ from bounds.prover.steps import applied, cut, discharged, linearly, replaced, wi
 from bounds.prover.tactics.algebra import difference
 from bounds.prover.tactics.logic import cases, from_facts, is_new_split, negated, relying, substitution
 from bounds.prover.tactics.ranges import limits
-from bounds.prover.tactics.restating import cleared
+from bounds.prover.tactics.restating import forms_of
 from bounds.terms.binding import Lambda, fresh
 from bounds.terms.term import COMPARISONS, INT, REAL, Term, conjuncts, equal, exp, log, number, variable
 
 _SMALL = 40
+_NEW = "ξ"
 
 
 def name_rounding(goal: Goal) -> Iterator[Move]:
@@ -90,8 +91,8 @@ def _with_gap(goal: Goal, fact: Term) -> tuple[Term, Promise | None]:
     low, high = fact.args
     if low.sort is high.sort is INT:
         return (number(low.value + 1) if low.op == "number" else low + 1) <= high, None
-    form = cleared(goal, high - low)
-    return (form.value >= 1, form.proof) if form and form.value.sort is INT else (fact, None)
+    form = next((form for form in forms_of(goal, high - low) if form.value.sort is INT), None)
+    return (form.value >= 1, form.proof) if form else (fact, None)
 
 
 def first_case(goal: Goal) -> Iterator[Move]:
@@ -105,18 +106,32 @@ def first_case(goal: Goal) -> Iterator[Move]:
 
 
 def zero_base(goal: Goal) -> Iterator[Move]:
-    """Treat apart the edge at which the base of a power is 0, since the laws of logarithms fail there."""
+    """Treat apart the edge at which the base of a power is 0, and the side where it is negative."""
     powers = [atom for atom in atoms_within(goal.claim, *goal.facts) if atom.op == "pow" and atom.args[0].free]
     for base, exponent in sorted((atom.args for atom in powers), key=lambda args: args[1].op == "number"):
         if goal.claim.op not in COMPARISONS or goal.shown(base > 0) or equal(base, 0) in goal.facts:
+            continue
+        if exponent.op == "number" and any(atom.args for atom in atoms_within(base)):
             continue
         if goal.shown(base >= 0):
             cost, deters = (2, 0) if exponent.op == "number" else (FREE, 2)
             split = cases(goal, [equal(base, 0), base > 0], why=[base >= 0], cost=cost, deters=deters)
             yield relying(split, goal.sub(base >= 0))
             return
+        if exponent.sort is INT and goal.shown(base < 0):
+            law = lemma("power-negative", base, exponent)
+            yield substitution(
+                goal,
+                base**exponent,
+                law.conclusion.args[1].args[1],
+                goal.sub(base < 0),
+                goal.facts,
+                law,
+                *wholeness(exponent),
+            )
+            return
         if is_new_split(goal, base >= 0):
-            yield cases(goal, [base >= 0, base < 0], cost=2)
+            yield cases(goal, [base >= 0, base < 0], cost=0)
             return
 
 
@@ -143,7 +158,7 @@ def _by_induction(goal: Goal, n: Term, first: Term, starts: Goal) -> Move:
 
 
 def change_variable(goal: Goal) -> Iterator[Move]:
-    """Bring a point of contact at infinity to 0, by u = 1/x or u = exp(-x). Or remove a logarithm, by u = log(x)."""
+    """Bring a point of contact at infinity to 0, by u = 1/x, u = exp(-x) or u = exp(x)."""
     if goal.excess is None or not goal.samples.count:
         return
     atoms = atoms_within(goal.claim)
@@ -162,9 +177,6 @@ def change_variable(goal: Goal) -> Iterator[Move]:
             yield _changed(goal, x, u, 1 / u, 1 / x)
 
 
-_NEW = "ξ"
-
-
 def _changed(goal: Goal, x: Term, u: Term, old: Term, new: Term) -> Move:
     """x is `old`, a formula in u, where u is `new`, a positive formula in x."""
     equation = goal.sub(equal(x, old), [equal(x, old)])
@@ -176,4 +188,4 @@ def _changed(goal: Goal, x: Term, u: Term, old: Term, new: Term) -> Move:
         is_inverse = linearly(equal(x, back), goal.normal.zero(x - back))
         return cut(with_values(general, {u: new}), is_inverse, goal.setting.needed(new > 0))
 
-    return Move(move.reason, move.parts[1:], build)
+    return Move(move.reason, move.parts[1:], build, 0 if len(goal.claim.free) == 1 else 2)

@@ -1,0 +1,82 @@
+"""Exact evaluation for the search, kept away from sums that would take longer than it has."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from functools import lru_cache
+
+from bounds.kernel.numeric import by_evaluation
+from bounds.kernel.theorem import RuleError, Theorem
+from bounds.prover.polynomials import size
+from bounds.terms.binding import instance, quantifier_parts
+from bounds.terms.evaluation import Point, UndecidedError, UndefinedError
+from bounds.terms.term import BINDERS, Term, equal, subterms
+
+LARGE = Fraction(10) ** 20
+_PRECISION = 2**12
+_NODE_COST = 6
+_SUMMAND_COST = 25
+_CHEAP = 20_000
+
+
+def evaluation_cost(term: Term, values: Mapping[str, Fraction] | None = None) -> int:
+    """Roughly the work of evaluating the term at a point, in a budget's units."""
+    cost = _NODE_COST * size(term)
+    for binder in _binders(term):
+        start, stop = binder.args[:2] if binder.op == "sum" else quantifier_parts(binder)[1:3]
+        if start is None or stop is None:
+            continue
+        cost += evaluation_cost(stop - start, values)
+        try:
+            length = Point(values, _PRECISION).integer(Term("ceil", stop - start)) if cost < _CHEAP else _CHEAP
+        except (UndefinedError, UndecidedError):
+            continue
+        ends = (instance(binder, Term("ceil", end)) for end in (start, stop))
+        cost += max(0, length) * max(_SUMMAND_COST * size(binder) + evaluation_cost(end, values) for end in ends)
+    return cost
+
+
+@lru_cache(maxsize=2**12)
+def _binders(term: Term) -> tuple[Term, ...]:
+    return tuple(node for node in subterms(term, inside_binders=False) if node.op in BINDERS)
+
+
+def _is_cheap(term: Term) -> bool:
+    return not term.free and (not _binders(term) or evaluation_cost(term) < _CHEAP)
+
+
+@lru_cache(maxsize=2**12)
+def truth_of(formula: Term) -> bool | None:
+    """The truth of a statement about constants, if moderate work gives it."""
+    try:
+        return Point(max_precision=_PRECISION).holds(formula) if _is_cheap(formula) else None
+    except (UndefinedError, UndecidedError):
+        return None
+
+
+@lru_cache(maxsize=2**12)
+def bracket(constant: Term, digits: int) -> tuple[Fraction, Fraction] | None:
+    """Decimals on each side of a constant, or twice its value if that is rational."""
+    if not _is_cheap(constant):
+        return None
+    point = Point(max_precision=_PRECISION)
+    try:
+        if (exact := point.rational(constant)) is not None:
+            return exact, exact
+        return point.rounded(constant, digits), point.rounded(constant, digits, up=True)
+    except (UndefinedError, UndecidedError):
+        return None
+
+
+def enclosure(constant: Term) -> Theorem | None:
+    """Bounds on a constant that are short enough for Z3."""
+    if (ends := bracket(constant, 7)) is None:
+        return None
+    low, high = ends
+    if 0 < low < 1 / LARGE or low > LARGE:
+        claim = (constant > 0) & (constant < 1 / LARGE) if low < 1 else constant > LARGE
+    else:
+        claim = equal(constant, low) if low == high else (constant >= low) & (constant <= high)
+    try:
+        return by_evaluation(claim, _PRECISION)
+    except RuleError:
+        return None
