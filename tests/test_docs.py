@@ -46,7 +46,8 @@ def test_the_tutorial_is_shown_as_it_is():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\(([\w./-]+)(?:#[\w-]+)?\)", page.read_text())
+    prose = re.sub(r"(`+).*?\1", "", page.read_text(), flags=re.DOTALL)
+    targets = re.findall(r"\]\(([\w./-]+)(?:#[\w-]+)?\)", prose)
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 

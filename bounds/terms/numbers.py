@@ -1,5 +1,6 @@
 """Numbers as people type them, read exactly, and written back exactly."""
 
+import math
 import re
 import unicodedata
 from decimal import Decimal
@@ -23,6 +24,8 @@ def exact(value: Number, name: str) -> Fraction:
     >>> exact(" 10% ", "delta") == exact(0.1, "delta") == exact("1/10", "delta") == Fraction(1, 10)
     True
     """
+    if type(value) is float and math.isfinite(value):
+        return Fraction(*Decimal(repr(value)).as_integer_ratio())
     if isinstance(value, Rational) and not isinstance(value, bool):
         number = Fraction(int(value.numerator), int(value.denominator))
     else:
