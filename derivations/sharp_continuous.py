@@ -2,7 +2,7 @@
 
 from bounds.checker import Derivation, Proof, at, summed, use
 from bounds.checker.library.events import unless
-from bounds.checker.library.logarithms import falling_powers
+from bounds.checker.library.powers import falling_powers
 from bounds.results import sharp
 from derivations.shared.certificate import certified_leader
 from derivations.shared.floors import continuous_floor, continuous_floor_sum

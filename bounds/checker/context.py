@@ -9,6 +9,7 @@ from bounds.checker.abbreviations import folded
 from bounds.kernel import logic
 from bounds.kernel.definedness import defined
 from bounds.kernel.theorem import Theorem
+from bounds.prover.structural.boundedness import boundedness_from
 from bounds.prover.structural.deduction import Deduction, OpenGoalError, is_arithmetic
 from bounds.prover.structural.grounding import parts_of
 from bounds.terms.binding import Lambda, forall, fresh
@@ -122,7 +123,21 @@ class Context:
             return self._asserted_domains.get(goal) or logic.assume(goal)
         wanted = subterms(goal) if routine else ()
         domains = [self._asserted_domains[part] for part in wanted if part in self._asserted_domains]
-        return self.deduction.derive(goal, [*self.background(), *domains, *facts], routine=routine)
+        ranges = self._bounded_by_hypothesis if any(node.op == "bounded" for node in subterms(goal)) else []
+        return self.deduction.derive(goal, [*self.background(), *domains, *ranges, *facts], routine=routine)
+
+    def derive_line(self, goal: Term, facts: Sequence[Theorem]) -> Theorem:
+        """The heavier preconditions slow most searches down, so they are tried only if the line fails without them."""
+        try:
+            return self.derive(goal, facts)
+        except OpenGoalError:
+            cited = {fact.conclusion for fact in (*self.background(), *facts)}
+            uncited = [
+                x for x in self.hypotheses.values() if x not in cited and is_arithmetic(x) and x.free & goal.free
+            ]
+            if not uncited:
+                raise
+            return self.derive(goal, [*facts, *map(logic.assume, uncited)])
 
     def side_condition(self, name: str, condition: Term, facts: Sequence[Theorem]) -> Theorem:
         try:
@@ -138,6 +153,10 @@ class Context:
         """A hypothesis asserts that its own terms have values."""
         whole = [logic.assume(defined(h)) for h in self.hypotheses.values() if defined(h) is not TRUE]
         return {part.conclusion: part for fact in whole for part in (*parts_of(fact), fact)}
+
+    @cached_property
+    def _bounded_by_hypothesis(self) -> list[Theorem]:
+        return [fact for hypothesis in self.hypotheses.values() for fact in boundedness_from(hypothesis)]
 
     def on_trust(self, label: str, formula: Term) -> Theorem:
         """The formula as a debt: whatever is derived from it carries a hypothesis that is not the statement's."""

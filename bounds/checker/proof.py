@@ -156,7 +156,7 @@ class Proof:
         if at is None or not (found := self._falsifier.tried(goal, context, at)):
             try:
                 facts = context.facts(goal, reasons)
-                theorem = context.derive(goal, facts)
+                theorem = context.derive_line(goal, facts)
                 definedness = context.definedness(goal, [*facts, theorem])
             except (GapError, OpenGoalError) as error:
                 verdict, note = Verdict.GAP if isinstance(error, GapError) else Verdict.UNKNOWN, self._why(error)

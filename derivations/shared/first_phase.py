@@ -4,7 +4,7 @@ from bounds.checker import Derivation, Proof, at, expected, inclusion, summed, u
 from bounds.checker.library import sums
 from bounds.checker.library.concentration import chernoff
 from bounds.checker.library.events import either
-from bounds.checker.library.logarithms import exp_below, log_above, log_of_power, log_of_product
+from bounds.checker.library.powers import exp_below, log_above, log_of_power, log_of_product
 from bounds.results.pursuit_model import BEST_ACTION, CPURSUIT, DPURSUIT, ESTIMATOR
 from derivations.shared.floors import continuous_floor, discrete_floor
 from derivations.shared.leader import one_split

@@ -7,8 +7,7 @@ fixed: a supermartingale pays for each sample as it comes.
 from bounds.checker import Derivation, Proof, at, expected, inclusion, rule, summed, use
 from bounds.checker.library import sums
 from bounds.checker.library.concentration import chernoff_at_all_times
-from bounds.checker.library.expectations import in_range
-from bounds.checker.library.logarithms import exp_of_negation
+from bounds.checker.library.powers import exp_of_negation
 from bounds.results.pursuit_model import ESTIMATOR
 from derivations.shared.notation import AUTOMATON, FLOOR, OFF, RATES, RISKS
 
@@ -17,7 +16,6 @@ _SCORES = {
     "score(i, x: real, t)": "4*x/M^2*(reward(t) - d(i) - x)",
     "scores(i, x: real, t)": "sum(chosen(i, u)*score(i, x, u) for u in range(-r*n0, t))",
 }
-_BOUNDED_REWARD = use(in_range, "reward range", X="reward(t)", low="0", high="M")
 
 
 @Derivation(
@@ -31,7 +29,6 @@ _BOUNDED_REWARD = use(in_range, "reward range", X="reward(t)", low="0", high="M"
 )
 def one_sample(proof: Proof) -> None:
     """A sample of action i shrinks exp(score) by exp(-rate), on average."""
-    proof.step("bounded", "bounded(reward(t))", _BOUNDED_REWARD, keep=True)
     proof.let("tilt", "exp(4*x/M^2*(reward(t) - d(i)))")
     proof.let("toll", "exp(-4*x^2/M^2)")
     proof.let("price", "exp((4*x/M^2)^2*(M - 0)^2/8)")
@@ -86,7 +83,6 @@ def pair_lemma(proof: Proof) -> None:
     proof.step("gains", "gain(x) >= 0 and gain(y) >= 0", "rate(x) >= 0", "rate(y) >= 0")
 
     with proof.fix("t in range(-r*n0, oo)"):
-        proof.step("bounded", "bounded(reward(t))", _BOUNDED_REWARD, keep=True)
         proof.let("chance(i)", "E[t](chosen(i, t))")
         proof.let("left", "1 - chance(m)*gain(x) - chance(j)*gain(y)")
         by_action = (
@@ -135,6 +131,6 @@ def pair_lemma(proof: Proof) -> None:
         )
     proof.let("ever_high", "any(total(t) >= exponent(x, y) for t in range(-r*n0, oo))")
     proof.conclude(
-        use(chernoff_at_all_times, "no gain", "bounded", start="-r*n0", x="exponent(x, y)"),
+        use(chernoff_at_all_times, "no gain", start="-r*n0", x="exponent(x, y)"),
         inclusion("any(off(m, x, t) and off(j, y, t) for t in range(T, oo))", "ever_high", "high", "r*n0 > 0"),
     )

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from bounds.checker import Derivation, Proof, at, expected, inclusion, rule, summed, use
 from bounds.checker.library import sums
 from bounds.checker.library.events import union_bound
-from bounds.checker.library.logarithms import (
+from bounds.checker.library.powers import (
     exp_below,
     larger_power,
     log_above,

@@ -1,7 +1,6 @@
 """Q*, the iterates of Q-learning and their targets all lie in [0, M/(1 − γ)]."""
 
 from bounds.checker import Derivation, Proof, at, expected, induction, use
-from bounds.checker.library.expectations import in_range
 from bounds.checker.library.powers import self_bounding
 from bounds.results.mdp import Q_LEARNING, SAMPLED_MDP
 
@@ -28,7 +27,6 @@ BY_TABLE = {
     random="X",
 )
 def mean_in_range(proof: Proof) -> None:
-    proof.step("bounded", "bounded(X)", use(in_range, "range"), keep=True)
     proof.conclude(expected("low <= X", "range", given="t"), expected("X <= high", "range", given="t"))
 
 

@@ -5,8 +5,8 @@ import pytest
 import bounds
 from bounds import InputError
 from bounds.checker import Derivation, at, cases, expected, inclusion, induction, rule, summed, taking, use
-from bounds.checker.library import events, expectations, logarithms, sums
-from bounds.checker.library.concentration import two_sided_weighted_hoeffding
+from bounds.checker.library import events, expectations, powers, sums
+from bounds.checker.library.concentration import chebyshev, chernoff, two_sided_weighted_hoeffding
 from bounds.checker.reasons import Tactic
 from bounds.kernel.logic import assume
 
@@ -21,7 +21,7 @@ def verdicts(report):
 
 LIBRARY = [
     lemma
-    for module in (events, expectations, logarithms, sums)
+    for module in (events, expectations, powers, sums)
     for value in vars(module).values()
     for lemma in (value.values() if isinstance(value, dict) else [value])
     if isinstance(lemma, Derivation)
@@ -29,7 +29,9 @@ LIBRARY = [
 
 
 @pytest.mark.xdist_group("proofs")
-@pytest.mark.parametrize("lemma", [*dict.fromkeys(LIBRARY), two_sided_weighted_hoeffding], ids=lambda x: x.name)
+@pytest.mark.parametrize(
+    "lemma", [*dict.fromkeys(LIBRARY), chebyshev, two_sided_weighted_hoeffding], ids=lambda x: x.name
+)
 def test_the_library_is_proved(lemma):
     assert lemma.report.verdict == "proved"
 
@@ -148,7 +150,7 @@ def test_a_lemmas_hypothesis_is_named_when_it_fails():
     report = checked(
         "log(x*y) <= log(x*y)",
         ["x*y > 0"],
-        lambda proof: proof.conclude(use(logarithms.log_of_product, z="x*y")),
+        lambda proof: proof.conclude(use(powers.log_of_product, z="x*y")),
         real="x y",
     )
     assert report.verdict == "gap"
@@ -180,6 +182,10 @@ def test_sums_expectations_and_witnesses():
         ("x/x == 1", [], "refuted"),
         ("x/x == 1", ["x > 0"], "proved"),
         ("1/f(0) == 1/f(0)", [], "unknown"),
+        ("x > 1", ["log(x) > 0"], "proved"),
+        ("bounded(X)", ["surely(-1 <= X < x)"], "proved"),
+        ("bounded(X)", ["surely(X >= 0)"], "unknown"),
+        ("bounded(X)", ["0 <= X <= 1"], "unknown"),
         ("x > 5", ["x > 1", "x < 0"], "vacuous"),
         ("x > 5", ["exp(x) < x"], "vacuous"),
         ("P(X > 0) == 7", ["surely(X > 1)", "surely(X < 0)"], "vacuous"),
@@ -213,3 +219,34 @@ def test_the_numeric_check_finds_the_slack():
 def test_a_slip_in_the_writing_is_an_input_error(body, message):
     with pytest.raises(InputError, match=message):
         checked("x^2 >= 0", body=body, real="x")
+
+
+@pytest.mark.xdist_group("proofs")
+def test_a_textbook_lemma_the_multiplicative_chernoff_bound():
+    @Derivation(
+        "multiplicative-chernoff",
+        "P(S >= (1 + u)*n*p) <= exp(-n*p*u^2/3)",
+        ["n >= 0", "0 <= p <= 1", "0 < u <= 1"],
+        model={
+            "past": "all(known(X(t), t + 1) for t in range(n))",
+            "coins": "surely(all(0 <= X(t) <= 1 and E[t](X(t)) == p for t in range(n)))",
+        },
+        integer="n",
+        real="p u",
+        random="X(t)",
+        let={"S": "sum(X(t) for t in range(n))", "Y(t)": "log(1 + u)*X(t) - p*u"},
+    )
+    def derivation(proof):
+        with proof.fix("t in range(n)"):
+            chord = expected("exp(Y(t)) <= exp(-p*u)*(1 + u*X(t))", "coins", given="t")
+            proof.step("mean", "E[t](exp(Y(t))) <= exp(-p*u)*(1 + u*p)", chord, "coins")
+            proof.step("no gain", "... <= 1")
+        proof.let("level", "n*p*((1 + u)*log(1 + u) - u)")
+        proof.let("high", "sum(Y(t) for t in range(n)) >= level")
+        opened = summed("Y(t) == Y(t) for t in range(n)")
+        proof.step("event", "P(S >= (1 + u)*n*p) <= P(high)", inclusion("S >= (1 + u)*n*p", "high", opened))
+        proof.step("Chernoff", "... <= exp(-level)", use(chernoff, "no gain", X="Y", x="level"))
+        proof.step("simplified", "... <= exp(-n*p*u^2/3)")
+        proof.conclude("simplified")
+
+    assert derivation.report.verdict == "proved"

@@ -16,7 +16,6 @@ import bounds
 from bounds.checker import Derivation, expected, use
 from bounds.checker.checking import installed
 from bounds.checker.library.concentration import hoeffding
-from bounds.checker.library.expectations import in_range
 from bounds.kernel.axioms import AXIOMS
 from bounds.render.appendix import appendix_latex
 from bounds.results import paper, sharp
@@ -184,9 +183,6 @@ def test_a_reward_is_not_known_before_it_is_drawn(time, verdict):
 
     @stated
     def derivation(proof):
-        proof.step(
-            "bounded", "bounded(reward(t))", use(in_range, "reward range", X="reward(t)", low="0", high="M"), keep=True
-        )
         proof.conclude(expected("reward(t) == reward(t)", given=time))
 
     assert derivation.report.verdict == verdict

@@ -2,7 +2,6 @@
 
 from bounds.checker.derivation import Derivation
 from bounds.checker.library.events import either
-from bounds.checker.library.expectations import in_range
 from bounds.checker.proof import Proof
 from bounds.checker.reasons import inclusion, rule, use
 from bounds.checker.termwise import expected, summed
@@ -93,7 +92,6 @@ def weighted_hoeffding(proof: Proof) -> None:
     proof.let("cost", "s^2*(high - low)^2/8")
     proof.let("Y(t)", "s*(w(t)*(X(t) - mean)) - cost*w(t)^2")
     with proof.fix("t in range(n)"):
-        proof.step("bounded", "bounded(X(t))", use(in_range, "range", X="X(t)"), keep=True)
         proof.let("tilt", "exp(s*w(t)*(X(t) - mean))")
         proof.let("price", "exp((s*w(t))^2*(high - low)^2/8)")
         proof.step(
@@ -106,7 +104,7 @@ def weighted_hoeffding(proof: Proof) -> None:
         proof.step("no gain", "E[t](exp(Y(t))) <= 1", paid, "Hoeffding's lemma", "price > 0")
     proof.let("level", "2*x^2/(v*(high - low)^2)")
     proof.let("total", "sum(Y(t) for t in range(n))")
-    proof.step("Chernoff", "P(total >= level) <= exp(-level)", use(chernoff, "no gain", "bounded", X="Y", x="level"))
+    proof.step("Chernoff", "P(total >= level) <= exp(-level)", use(chernoff, "no gain", X="Y", x="level"))
     proof.step(
         "total", "total == s*deviation - cost*sum(w(t)^2 for t in range(n))", summed("Y(t) == Y(t) for t in range(n)")
     )
@@ -163,3 +161,25 @@ def hoeffding(proof: Proof) -> None:
         proof.conclude(tail, inclusion(event, "deviation >= x", opened), "exponent", part=side)
     sides = use(either, A="abs(average - mean) >= x", B="average >= mean + x", C="average <= mean - x")
     proof.conclude(sides, "above", "below", part="either side")
+
+
+@Derivation(
+    "markov",
+    "P(X >= x) <= E(X)/x",
+    {"x > 0": "x > 0", "nonnegative": "surely(X >= 0)", "bounded": "bounded(X)"},
+    random="X",
+    real="x",
+)
+def markov(proof: Proof) -> None:
+    proof.conclude(expected("x*[X >= x] <= X", "nonnegative"), rule("probability-indicator", A="X >= x"))
+
+
+@Derivation(
+    "chebyshev",
+    "P(abs(X - mean) >= x) <= E((X - mean)^2)/x^2",
+    {"x > 0": "x > 0", "bounded": "bounded(X)"},
+    random="X",
+    real="x mean",
+)
+def chebyshev(proof: Proof) -> None:
+    proof.conclude(inclusion("abs(X - mean) >= x", "(X - mean)^2 >= x^2"), use(markov, X="(X - mean)^2", x="x^2"))

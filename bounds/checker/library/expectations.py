@@ -2,7 +2,6 @@
 
 from bounds.checker.context import Reason
 from bounds.checker.derivation import Derivation
-from bounds.checker.proof import Proof
 from bounds.checker.reasons import rule, use
 
 
@@ -66,8 +65,3 @@ def _laws(kind: str, mean: str, factor: str) -> dict[str, Derivation]:
 
 PLAIN = _laws("expectation", "E", "c")
 CONDITIONAL = _laws("conditional", "E[t]", "W")
-
-
-@Derivation("in-range", "bounded(X)", {"range": "surely(low <= X <= high)"}, real="low high", random="X")
-def in_range(proof: Proof) -> None:
-    proof.conclude(rule("bounded", "range", Y="abs(low) + abs(high)"))

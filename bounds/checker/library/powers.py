@@ -1,47 +1,27 @@
-"""Powers with a whole exponent, and what shrinks by a constant factor."""
+"""The laws of powers, exp and log, to cite where their arguments are long, and what shrinks by a constant factor."""
 
 from bounds.checker.derivation import Derivation
 from bounds.checker.proof import Proof
-from bounds.checker.reasons import at, induction, rule, use
+from bounds.checker.reasons import at, induction, rule
 
 
-@Derivation("zeroth-power", "x^n == 1", ["x >= 0", "n == 0"], real="x", integer="n")
-def zeroth_power(proof: Proof) -> None:
-    with proof.suppose("x > 0"):
-        proof.step("positive", "x^n == 1", rule("power-positive", y="n"), "exp(n*log(x)) == 1")
-    with proof.suppose("x == 0"):
-        proof.step("zero", "x^n == 1", rule("power-zero", y="n"))
-    proof.conclude("positive", "zero")
+def _law(name: str, claim: str, *given: str) -> Derivation:
+    return Derivation(name, claim, given, real="x y z", integer="m n")
 
 
-@Derivation("next-power", "x^(n + 1) == x*x^n", ["x >= 0", "n >= 0"], real="x", integer="n")
-def next_power(proof: Proof) -> None:
-    with proof.suppose("x > 0"):
-        proof.step("logarithms", "x^(n + 1) == exp((n + 1)*log(x))", rule("power-positive", y="n + 1"))
-        proof.step("opened", "... == exp(log(x) + n*log(x))", "(n + 1)*log(x) == log(x) + n*log(x)")
-        proof.step("product", "... == exp(log(x))*exp(n*log(x))", rule("exp-sum", x="log(x)", y="n*log(x)"))
-        proof.step("positive", "... == x*x^n", rule("log-inverse"), rule("power-positive", y="n"))
-    with proof.suppose("x == 0"):
-        proof.step("zero", "x^(n + 1) == x*x^n", rule("power-zero", y="n + 1"))
-    proof.conclude("positive", "zero")
-
-
-@Derivation(
-    "power-range", "0 <= x^n <= 1 and implies(x > 0, x^n > 0)", ["0 <= x <= 1", "n >= 0"], real="x", integer="n"
-)
-def power_range(proof: Proof) -> None:
-    proof.let("in_range(i)", "0 <= x^i <= 1 and implies(x > 0, x^i > 0)")
-    with proof.fix("i in range(oo)"):
-        proof.step("next", "implies(in_range(i), in_range(i + 1))", use(next_power, n="i"))
-    proof.step("each", "all(in_range(i) for i in range(oo))", induction("next"))
-    proof.conclude(at("each", "n"))
-
-
-@Derivation("log-of-inverse", "log(y) == -log(x)", ["x > 0", "y > 0", "x*y == 1"], real="x y")
-def log_of_inverse(proof: Proof) -> None:
-    inverses = rule("log-inverse"), rule("log-inverse", x="y")
-    proof.step("product", "exp(log(x) + log(y)) == 1", rule("exp-sum", x="log(x)", y="log(y)"), *inverses)
-    proof.conclude("product")
+zeroth_power = _law("zeroth-power", "x^n == 1", "x >= 0", "n == 0")
+next_power = _law("next-power", "x^(n + 1) == x*x^n", "x >= 0", "n >= 0")
+power_range = _law("power-range", "0 <= x^n <= 1 and implies(x > 0, x^n > 0)", "0 <= x <= 1", "n >= 0")
+falling_powers = _law("falling-powers", "x^n <= x^m", "0 <= x <= 1", "0 <= m <= n")
+smaller_power = _law("smaller-power", "0 < x^z <= x^y", "0 < x <= 1", "y <= z")
+larger_power = _law("larger-power", "0 < x^y <= x^z", "x >= 1", "y <= z")
+exp_of_negation = _law("exp-of-negation", "exp(x)*exp(-x) == 1 and exp(x) > 0")
+exp_below = _law("exp-below", "exp(x) < y", "y > 0", "x < log(y)")
+log_of_product = _law("log-of-product", "log(z) == log(x) + log(y)", "x > 0", "y > 0", "z == x*y")
+log_of_power = _law("log-of-power", "x^y > 0 and log(x^y) == y*log(x)", "x > 0")
+log_of_inverse = _law("log-of-inverse", "log(y) == -log(x)", "x > 0", "y > 0", "x*y == 1")
+log_monotone = _law("log-monotone", "log(x) <= log(y)", "0 < x <= y")
+log_above = _law("log-increasing", "log(x) < log(y)", "0 < x < y")
 
 
 @Derivation(
