@@ -127,14 +127,13 @@ class Context:
         return self.deduction.derive(goal, [*self.background(), *domains, *ranges, *facts], routine=routine)
 
     def derive_line(self, goal: Term, facts: Sequence[Theorem]) -> Theorem:
-        """The heavier preconditions slow most searches down, so they are tried only if the line fails without them."""
+        """Heavy preconditions slow most searches down, so they are tried only if the line fails without them."""
         try:
             return self.derive(goal, facts)
         except OpenGoalError:
             cited = {fact.conclusion for fact in (*self.background(), *facts)}
-            uncited = [
-                x for x in self.hypotheses.values() if x not in cited and is_arithmetic(x) and x.free & goal.free
-            ]
+            stated = [*self.hypotheses.values(), *map(defined, self.hypotheses.values())]
+            uncited = [x for x in stated if x not in cited and is_arithmetic(x) and x.free & goal.free]
             if not uncited:
                 raise
             return self.derive(goal, [*facts, *map(logic.assume, uncited)])

@@ -25,13 +25,11 @@ LIBRARY = [
     for value in vars(module).values()
     for lemma in (value.values() if isinstance(value, dict) else [value])
     if isinstance(lemma, Derivation)
-]
+] + [chebyshev, two_sided_weighted_hoeffding]
 
 
 @pytest.mark.xdist_group("proofs")
-@pytest.mark.parametrize(
-    "lemma", [*dict.fromkeys(LIBRARY), chebyshev, two_sided_weighted_hoeffding], ids=lambda x: x.name
-)
+@pytest.mark.parametrize("lemma", dict.fromkeys(LIBRARY), ids=lambda x: x.name)
 def test_the_library_is_proved(lemma):
     assert lemma.report.verdict == "proved"
 
