@@ -60,10 +60,16 @@ class Solution:
     loosest: Problem  # The problem as given, with the largest value tried for the unknown.
     sharp: Both[Solved | OverBudget]
     paper: Both[Solved | OverBudget]
+    fixed: tuple[Algorithm, ...] = ()  # Those whose step was given.
+
+    @property
+    def unanswered(self) -> tuple[Algorithm, ...]:
+        return tuple(each for each in ALGORITHMS if self.sharp[each].K is None and self.paper[each].K is None)
 
     @property
     def found(self) -> bool:
-        return any(isinstance(pair[each], Solved) for pair in (self.sharp, self.paper) for each in ALGORITHMS)
+        """Whether there is an answer, and one at each step that was given."""
+        return self.unanswered != tuple(ALGORITHMS) and not set(self.unanswered) & set(self.fixed)
 
 
 def solve(
@@ -109,6 +115,7 @@ def solve(
         unknown=name,
         steps=budget,
         loosest=loosest,
+        fixed=tuple(each for each in ALGORITHMS if chosen[each] is not None),
         sharp=inverses(sharp_guarantee_at),
         paper=inverses(paper_guarantee_at),
     )

@@ -1,7 +1,7 @@
 """`sweep`: `compute` at each point of a grid of parameters."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from fractions import Fraction
 from itertools import product
@@ -67,17 +67,16 @@ def sweep(
     >>> [point.paper.continuous.K for point in sweep(epsilon=0.1, delta=[0.1, 0.001], theta=0.5)]
     [4642, 11907]
     """
-    given = {
-        "epsilon": epsilon,
-        "delta": delta,
-        "theta": theta,
-        "actions": actions,
-        "max_reward": max_reward,
-        "initial_samples": initial_samples,
-        "mu": mu,
-        "resolution": resolution,
-    }
-    axes = {name: read_values(each, name, integer=name in _COUNTS) for name, each in given.items() if each is not None}
+    axes = read_axes(
+        epsilon=epsilon,
+        delta=delta,
+        theta=theta,
+        actions=actions,
+        max_reward=max_reward,
+        initial_samples=initial_samples,
+        mu=mu,
+        resolution=resolution,
+    )
     if (size := math.prod(map(len, axes.values()))) > MAX_POINTS:
         raise InputError(f"the sweep has {size} points, past the limit of {MAX_POINTS}")
     varied = tuple(name for name, values in axes.items() if len(values) > 1)
@@ -100,6 +99,11 @@ def sweep(
         if progress:
             progress(len(points), size)
     return Sweep(varied=varied, points=tuple(points))
+
+
+def read_axes(**given: Numbers | None) -> dict[str, Sequence[Fraction]]:
+    """The values of each parameter that is given."""
+    return {name: read_values(each, name, integer=name in _COUNTS) for name, each in given.items() if each is not None}
 
 
 def _simulated(calibrate: Callable[..., Any], problem: Problem) -> Simulated:

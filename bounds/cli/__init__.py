@@ -4,12 +4,16 @@ Each command imports its library inside its body, so that `--help` and the other
 """
 
 import gc
+import os
 import sys
+from contextlib import suppress
+from typing import Annotated
 
 import typer
 
 from bounds.cli import calculate, check, learning, prove, simulate
-from bounds.render.console import notify, printable
+from bounds.cli.interrupts import interruptibly
+from bounds.render.console import display, notify, printable
 from bounds.render.spelling import spell_out_what_cannot_be_shown
 from bounds.terms.errors import InputError
 
@@ -27,6 +31,21 @@ for module in (calculate, prove, check, simulate, learning):
     app.add_typer(module.commands)
 
 
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        display(f"pursuit-bounds {version('pursuit-bounds')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
+) -> None:
+    """Options of no one command."""
+
+
 def main(arguments: list[str] | None = None) -> int:
     """Run one command, and return its exit status."""
     arguments = sys.argv[1:] if arguments is None else arguments
@@ -39,13 +58,24 @@ def main(arguments: list[str] | None = None) -> int:
         message = str(error)
     except typer.TyperException as error:
         message = error.format_message()
-    notify(f"error: {printable(' '.join(message.split()))}")
+    except OSError as error:  # Such as a full disk under standard output. It must not look like "no" either.
+        message = str(error)
+    with suppress(OSError):
+        notify(f"error: {printable(' '.join(message.split()))}")
     return BAD_INPUT
 
 
 def script() -> int:
     """`main`, for a process that ends with it. Collecting SymPy's many objects would take a quarter of `compute`."""
     gc.set_threshold(100_000)
-    status = main()
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # It was closed before the start.
+            setattr(sys, name, open(os.devnull, "w"))  # noqa: PTH123, SIM115
+    status = interruptibly(main)
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:  # What could not be written would be tried again at exit, with a traceback.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
     gc.freeze()
     return status

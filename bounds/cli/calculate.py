@@ -6,10 +6,21 @@ from typing import Annotated, Any
 import typer
 
 from bounds.cli import explore
-from bounds.cli.options import Actions, Delta, Epsilon, InitialSamples, Json, MaxReward, Mu, Resolution, Theta, number
+from bounds.cli.options import (
+    Actions,
+    Delta,
+    Epsilon,
+    InitialSamples,
+    Json,
+    MaxReward,
+    Mu,
+    OptionalEpsilon,
+    Resolution,
+    Theta,
+    number,
+)
 from bounds.render.console import display, display_json, progress
-from bounds.render.files import write_files
-from bounds.terms.errors import InputError
+from bounds.render.files import check_writable, write_files
 
 commands = typer.Typer()
 
@@ -57,9 +68,9 @@ def compute(
 
 @commands.command()
 def solve(
-    unknown: Annotated[str, typer.Argument(metavar="{epsilon,delta,theta}", help="What to solve for.")],
+    unknown: Annotated[str, typer.Argument(metavar="UNKNOWN", help="What to solve for: epsilon, delta or theta.")],
     steps: Annotated[str, number("--steps", help="The budget, K.")],
-    epsilon: Annotated[str | None, number("-e", "--epsilon", help="Allowed error.")] = None,
+    epsilon: OptionalEpsilon = None,
     delta: Annotated[str | None, number("-d", "--delta", help="Allowed probability of failure.")] = None,
     theta: Annotated[str | None, number("-t", "--theta", help="Least lead of the best action's mean reward.")] = None,
     actions: Actions = "2",
@@ -115,32 +126,32 @@ def sweep(
     evenly spaced on a log axis, unless :linear follows it.
     """
     import bounds
-    from bounds.render.simulation_plot import plot_format
+    from bounds.calculator.grid import read_axes
+    from bounds.render.pictures import plot_format
     from bounds.render.sweep import sweep_csv, sweep_json, sweep_latex, sweep_text
-    from bounds.render.sweep_plot import sweep_plot
+    from bounds.render.sweep_plot import check_plottable, sweep_plot
 
-    paths = [path.resolve() for path in (csv, latex, plot) if path]
-    if len(set(paths)) < len(paths):
-        raise InputError("--csv, --latex and --plot each need a file of their own")
-    file_format = plot_format(plot) if plot else ""
+    given: dict[str, Any] = {
+        "epsilon": epsilon,
+        "delta": delta,
+        "theta": theta,
+        "actions": actions,
+        "max_reward": max_reward,
+        "initial_samples": initial_samples,
+        "mu": mu,
+        "resolution": resolution,
+    }
+    check_writable(csv, latex, plot)
+    renderers = {path: render for path, render in ((csv, sweep_csv), (latex, sweep_latex)) if path}
+    if plot:
+        file_format = plot_format(plot)
+        check_plottable(read_axes(**given).values())
     with progress("Sweeping") as update:
-        points = bounds.sweep(
-            epsilon=epsilon,
-            delta=delta,
-            theta=theta,
-            actions=actions,
-            max_reward=max_reward,
-            initial_samples=initial_samples,
-            mu=mu,
-            resolution=resolution,
-            calibrate=bounds.calibrate if calibrate else None,
-            progress=update,
-        )
+        points = bounds.sweep(**given, calibrate=bounds.calibrate if calibrate else None, progress=update)
     # Neither a file that cannot be written nor a closed pipe may lose the other's output.
     try:
-        write_files({path: render(points) for path, render in ((csv, sweep_csv), (latex, sweep_latex)) if path})
-        if plot:
-            write_files({plot: sweep_plot(points, file_format)})
+        files: dict[Path, str | bytes] = {path: render(points) for path, render in renderers.items()}
+        write_files(files | ({plot: sweep_plot(points, file_format)} if plot else {}))
     finally:
         if as_json:
             display_json(sweep_json(points))

@@ -1,11 +1,13 @@
 """The commands that put the results themselves at hand."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from bounds.cli.options import Json
 from bounds.render.console import display, display_json
+from bounds.render.files import write_files
 from bounds.terms.errors import InputError, quoted
 
 commands = typer.Typer()
@@ -13,36 +15,39 @@ commands = typer.Typer()
 
 @commands.command()
 def show(
-    name: Annotated[list[str] | None, typer.Argument(metavar="[NAME]", help="Such as lemma-3.1.")] = None,
+    names: Annotated[list[str] | None, typer.Argument(metavar="NAME", help="Such as lemma-3.1.")] = None,
     at: Annotated[
         list[str] | None,
         typer.Option(metavar="SYMBOL=NUMBER", help="Evaluate the result here. Give it once for each parameter."),
     ] = None,
-    latex: Annotated[bool, typer.Option("--latex", help="Print LaTeX to \\input.")] = False,
-    standalone: Annotated[bool, typer.Option("--standalone", help="Print LaTeX that compiles alone.")] = False,
+    latex: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the statements as LaTeX to \\input.")
+    ] = None,
+    standalone: Annotated[bool, typer.Option("--standalone", help="With --latex: make it compile alone.")] = False,
     as_json: Json = False,
 ) -> None:
-    """List the results, or state or evaluate one."""
+    """List the results, or state or evaluate some."""
     from bounds.render import results as render
     from bounds.results import catalogue
 
-    if (latex or standalone) and (as_json or at):
-        raise InputError("LaTeX cannot be printed together with --json or --at")
-    if at and not name:
-        raise InputError("--at needs the name of a result")
-    results = (catalogue.show(" ".join(name)),) if name else catalogue.show()
-    if at:
-        values = results[0].at(**_assignments(at))
-        if as_json:
-            display_json(render.values_json(values))
-        else:
-            display(*render.values_text(values), *filter(None, [results[0].remark]))
-    elif latex or standalone:
-        typer.echo(render.results_latex(results, standalone=standalone), nl=False)
+    if standalone and not latex:
+        raise InputError("--standalone goes with --latex FILE")
+    results = catalogue.named(names) if names else catalogue.show()
+    if at and len(results) != 1:
+        raise InputError("--at needs the name of one result")
+    values = results[0].at(**_assignments(at)) if at else {}
+    if latex:
+        write_files({latex: render.results_latex(results, standalone=standalone)})
+    if at and as_json:
+        display_json(render.values_json(values))
+    elif at:
+        display(*render.values_text(results[0], values))
     elif as_json:
-        display_json(render.result_json(results[0]) if name else [render.result_json(each) for each in results])
+        display_json(render.result_json(results[0]) if len(results) == 1 else list(map(render.result_json, results)))
+    elif names:
+        display(*[part for result in results for part in ("", render.statement_text(result))][1:])
     else:
-        display(*([render.statement_text(results[0])] if name else render.catalogue_text(results)))
+        display(*render.catalogue_text(results))
 
 
 @commands.command()

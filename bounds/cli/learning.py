@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from bounds.cli.options import Delta, Epsilon, Json, MaxReward, Seed, number
+from bounds.cli.options import Budget, Delta, Epsilon, Json, MaxReward, OptionalEpsilon, Seed, number
 from bounds.render import learning as render
-from bounds.render.console import display, display_json, progress
+from bounds.render.console import display, display_json, forewarn, progress
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 commands = typer.Typer()
 
 Gamma = Annotated[str, number("--gamma", help="Discount factor, between 0 and 1.")]
-Accuracy = Annotated[str | None, number("-e", "--epsilon", help="Allowed error.")]
 Steps = Annotated[str | None, number("--steps", help="In place of -e: the number of steps.")]
 Alpha = Annotated[str | None, number("--alpha", help="The constant step.  [default: the best]")]
 File = Annotated[
@@ -27,7 +26,6 @@ Gym = Annotated[str | None, typer.Option(metavar="ID", help="A Gymnasium toy-tex
 Rescale = Annotated[bool, typer.Option("--rescale", help="Divide P's rows by their sums, if within 0.01 of 1.")]
 Validate = Annotated[bool, typer.Option("--validate", help="Also hold the answer against simulated runs.")]
 Runs = Annotated[str | None, number("--runs", help="With --validate: independent runs.  [default: enough]")]
-Budget = Annotated[str, number("--budget", help="With --validate: most seconds of one core.")]
 
 
 def _answer(
@@ -48,7 +46,7 @@ def _answer(
         from bounds.simulation.learning_checks import validate_answer
 
         with progress("Validating") as update:
-            validations = validate_answer(result, progress=update, **effort)
+            validations = validate_answer(result, progress=update, forewarn=forewarn, **effort)
         found = not any(validation.contradicts_us for validation in validations)
         checked = {"validation": validations_json(validations)}
         if not as_json:
@@ -62,13 +60,13 @@ def _answer(
 @commands.command()
 def average(
     delta: Delta,
-    epsilon: Accuracy = None,
+    epsilon: OptionalEpsilon = None,
     steps: Steps = None,
     alpha: Alpha = None,
     max_reward: MaxReward = "1",
     validate: Validate = False,
     runs: Runs = None,
-    budget: Budget = "60",
+    budget: Budget = None,
     seed: Seed = "0",
     as_json: Json = False,
 ) -> None:
@@ -96,7 +94,7 @@ def mdp(
     validate: Annotated[
         bool, typer.Option("--validate", help="Also run value iteration for the steps known beforehand.")
     ] = False,
-    budget: Budget = "60",
+    budget: Budget = None,
     as_json: Json = False,
 ) -> None:
     """Solve a finite MDP, to a guaranteed error."""
@@ -116,16 +114,16 @@ def mdp(
 def q_learning(
     gamma: Gamma,
     delta: Delta,
-    epsilon: Accuracy = None,
+    epsilon: OptionalEpsilon = None,
     states: Annotated[str | None, number("--states", help="Number of states.")] = None,
-    actions: Annotated[str | None, number("--actions", help="Number of actions.")] = None,
+    actions: Annotated[str | None, number("-r", "--actions", help="Number of actions.")] = None,
     pairs: Annotated[str | None, number("--pairs", help="In place of those two: the table's size.")] = None,
     steps: Steps = None,
     alpha: Alpha = None,
     max_reward: MaxReward = "1",
     validate: Validate = False,
     runs: Runs = None,
-    budget: Budget = "60",
+    budget: Budget = None,
     seed: Seed = "0",
     as_json: Json = False,
 ) -> None:
@@ -191,10 +189,10 @@ def population(
     order: Annotated[
         str | None, number("--order", help="Ask for a schema of so many bits, and not for covering.")
     ] = None,
-    actions: Annotated[str | None, number("--actions", help="With --order: actions.  [default: 2]")] = None,
+    actions: Annotated[str | None, number("-r", "--actions", help="With --order: actions.  [default: 2]")] = None,
     validate: Validate = False,
     runs: Runs = None,
-    budget: Budget = "60",
+    budget: Budget = None,
     seed: Seed = "0",
     as_json: Json = False,
 ) -> None:
@@ -214,7 +212,7 @@ def xcs(
     bits: Annotated[str, number("--bits", help="The multiplexer: 3, 6, 11 or 20.")] = "6",
     size: Annotated[str | None, number("--size", help="Most rules.  [default: 200, 400, 800, 2000]")] = None,
     steps: Annotated[str | None, number("--steps", help="Trials.  [default: until all is right]")] = None,
-    genetic: Annotated[bool, typer.Option("--ga/--no-ga", help="Breed rules, or only update them.")] = True,
+    genetic: Annotated[bool, typer.Option("--genetic/--no-genetic", help="Breed rules, or only update them.")] = True,
     seed: Seed = "0",
     as_json: Json = False,
 ) -> None:

@@ -20,4 +20,9 @@ Mu = Annotated[str | None, number("--mu", help="CPursuit's step.")]
 Resolution = Annotated[str | None, number("--resolution", help="DPursuit's resolution n_L.")]
 Seed = Annotated[str, number("--seed", help="Seed of the random numbers.")]
 Workers = Annotated[str | None, number("--workers", help="Cores to use.  [default: all]")]
+OptionalEpsilon = Annotated[str | None, number("-e", "--epsilon", help="Allowed error.")]
+Budget = Annotated[
+    str | None,
+    number("--budget", help="Skip a validation past this many seconds of one core.  [default: 60, or 600 with --runs]"),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print only JSON.")]

@@ -1,7 +1,9 @@
 """`bounds repl`: IPython, with every result, symbol and public call at hand."""
 
 import shutil
-from collections.abc import Callable, Iterable
+import signal
+import sys
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, fields
 from functools import partial
 from typing import Any
@@ -111,6 +113,9 @@ def start() -> None:
     formatter.for_type(sympy.Basic, _draw)
     for path, (module, renderer) in _RENDERERS.items():
         formatter.for_type(f"bounds.{path}", partial(_render, module, renderer))
+    for sequence in (list, tuple):
+        formatter.for_type(sequence, partial(_render_together, formatter.for_type(sequence)))
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # Here Ctrl-C ends a line, and not the command.
     application.start()
 
 
@@ -121,7 +126,38 @@ _RENDERERS = {
     "calculator.grid.Sweep": ("sweep", "sweep_text"),
     "calculator.paper_tables.Tables": ("paper_tables", "tables_text"),
     "checker.reports.Report": ("checks", "report_text"),
+    "prover.claims.Judgement": ("judgements", "judgement_text"),
+    "simulation.experiment.FixedHorizon": ("simulation", "simulation_text"),
+    "simulation.experiment.ToThreshold": ("simulation", "simulation_text"),
+    "simulation.calibration.Calibration": ("calibration", "calibration_text"),
+    "learning.averages.AverageGuarantee": ("learning", "average_text"),
+    "learning.planning.Evaluation": ("learning", "values_text"),
+    "learning.planning.Solution": ("learning", "values_text"),
+    "learning.q_bounds.QGuarantee": ("learning", "q_learning_text"),
+    "learning.q_learner.Comparison": ("learning", "comparison_text"),
+    "learning.populations.Population": ("learning", "population_text"),
+    "learning.xcs.Training": ("learning", "training_text"),
 }
+
+
+def _render_together(otherwise: Callable[..., None], values: Sequence[Any], printer: Any, cycle: bool) -> None:
+    """What `validate` and `check` return, as their commands print it. Any other sequence is left to IPython."""
+    if _all_are("simulation.statistics.Validation", values):
+        _render("validation", "validations_text", values, printer, cycle)
+    elif not _all_are("checker.reports.Report", values):
+        otherwise(values, printer, cycle)
+    elif {report.name for report in values} >= set(RESULTS):
+        _render("checks", "summary_text", values, printer, cycle)
+    else:
+        for index, report in enumerate(values):
+            printer.text("\n\n" * bool(index))
+            printer.pretty(report)
+
+
+def _all_are(path: str, values: Sequence[object]) -> bool:
+    module, _, name = f"bounds.{path}".rpartition(".")
+    kind = getattr(sys.modules.get(module), name, ())
+    return bool(values) and all(isinstance(value, kind) for value in values)
 
 
 def _render(module: str, renderer: str, value: object, printer: Any, cycle: bool) -> None:

@@ -7,6 +7,7 @@ import typer
 
 from bounds.cli.options import (
     Actions,
+    Budget,
     Delta,
     Epsilon,
     InitialSamples,
@@ -19,8 +20,8 @@ from bounds.cli.options import (
     Workers,
     number,
 )
-from bounds.render.console import display, display_json, notify, progress
-from bounds.render.files import write_files
+from bounds.render.console import display, display_json, forewarn, progress
+from bounds.render.files import check_writable, write_files
 
 commands = typer.Typer()
 
@@ -29,22 +30,19 @@ Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on t
 Runs = Annotated[str | None, number("--runs", help="Runs for each test.  [default: chosen from delta]")]
 
 
-def _forewarn(seconds: float) -> None:
-    from bounds.render.simulation import duration_text
-
-    notify(f"This will take about {duration_text(seconds)}. Ctrl-C stops it.")
-
-
 @commands.command()
 def simulate(
     means: Annotated[
-        str | None, typer.Option(metavar="LIST", help="Each action's mean reward, such as 0.7,0.5.")
+        str | None,
+        typer.Option(metavar="LIST", help="Each action's mean reward, such as 0.7,0.5, or 0.6,0.4x9 for ten."),
     ] = None,
     mu: Mu = None,
     resolution: Resolution = None,
-    steps: Annotated[str | None, number("--steps", help="Run for this many steps, K.")] = None,
+    steps: Annotated[
+        str | None, number("--steps", help="Run for this many steps. To test a bound, give its K + 1.")
+    ] = None,
     epsilon: Annotated[
-        str | None, number("-e", "--epsilon", help="With --steps: a run fails if p_m(K) <= 1 - this.")
+        str | None, number("-e", "--epsilon", help="With --steps: a run fails if p_m ends <= 1 - this.")
     ] = None,
     until: Annotated[str | None, number("--until", help="Run until some p_i is at least this.")] = None,
     max_steps: Annotated[
@@ -78,10 +76,12 @@ def simulate(
     as_json: Json = False,
 ) -> None:
     """Run CPursuit or DPursuit many times."""
+    from bounds.render.pictures import plot_format
     from bounds.render.simulation import simulation_json, simulation_text
-    from bounds.render.simulation_plot import bands_plot, plot_format
+    from bounds.render.simulation_plot import bands_plot
     from bounds.simulation import experiment
 
+    check_writable(plot)
     file_format = plot_format(plot) if plot else ""
     with progress("Simulating") as update:
         simulation = experiment.simulate(
@@ -105,15 +105,17 @@ def simulate(
             workers=workers,
             scheduler=scheduler,
             progress=update,
-            forewarn=_forewarn,
+            forewarn=forewarn,
         )
-    # The answer comes first, so that a plot that cannot be written does not lose it.
-    if as_json:
-        display_json(simulation_json(simulation))
-    else:
-        display(*simulation_text(simulation))
-    if plot:
-        write_files({plot: bands_plot(simulation, file_format)})
+    # Neither a file that cannot be written nor a closed pipe may lose the other's output.
+    try:
+        if plot:
+            write_files({plot: bands_plot(simulation, file_format)})
+    finally:
+        if as_json:
+            display_json(simulation_json(simulation))
+        else:
+            display(*simulation_text(simulation))
 
 
 @commands.command()
@@ -133,10 +135,7 @@ def validate(
     resolution: Resolution = None,
     runs: Runs = None,
     seed: Seed = "0",
-    budget: Annotated[
-        str | None,
-        number("--budget", help="Skip a result past this many seconds of one core.  [default: 60, or 600 with --runs]"),
-    ] = None,
+    budget: Budget = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
     as_json: Json = False,
@@ -162,7 +161,7 @@ def validate(
             workers=workers,
             scheduler=scheduler,
             progress=update,
-            forewarn=_forewarn,
+            forewarn=forewarn,
         )
     if as_json:
         display_json(validations_json(validations))
@@ -209,7 +208,7 @@ def calibrate(
             workers=workers,
             scheduler=scheduler,
             progress=update,
-            forewarn=_forewarn,
+            forewarn=forewarn,
         )
     if as_json:
         display_json(calibration_json(estimate))

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from bounds.render.tabular import labelled
 from bounds.simulation.calibration import Calibration
 from bounds.terms.numbers import brief, written
 
@@ -20,13 +21,13 @@ def calibration_json(calibration: Calibration) -> dict[str, object]:
 
 
 def calibration_text(calibration: Calibration) -> "list[RenderableType]":
-    from rich.table import Table
     from rich.text import Text
 
     problem, continuous, discrete = calibration.problem, calibration.continuous, calibration.discrete
-    table = Table.grid(padding=(0, 3))
-    table.add_row("CPursuit", f"K ≈ {continuous.K}", f"μ = {written(continuous.mu)}")
-    table.add_row("DPursuit", f"K ≈ {discrete.K}", f"n_L = {discrete.resolution}")
+    estimates = {
+        "CPursuit": f"K ≈ {continuous.K} at μ = {written(continuous.mu)}",
+        "DPursuit": f"K ≈ {discrete.K} at n_L = {discrete.resolution}",
+    }
     kind = "with ties against the best action" if calibration.hardest else "with Bernoulli rewards and random ties"
     environments = (
         f"each of {calibration.environments} environments" if calibration.environments > 1 else "one environment"
@@ -34,7 +35,7 @@ def calibration_text(calibration: Calibration) -> "list[RenderableType]":
     return [
         Text("An estimate from simulation, not a guarantee", "bold"),
         "",
-        table,
+        labelled(estimates.items()),
         "",
         f"In {environments} {kind}, at most {brief(100 * problem.delta)}% of {calibration.runs:,} runs had "
         f"p_m(k) ≤ {brief(1 - problem.epsilon)} at some k > K. Other environments may need more steps. "

@@ -29,6 +29,21 @@ def notify(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
+def forewarn(seconds: float) -> None:
+    notify(f"This will take about {duration_text(seconds)}. Ctrl-C stops it.")
+
+
+def duration_text(seconds: float) -> str:
+    """A rough length of time.
+
+    >>> duration_text(42.3), duration_text(4000), duration_text(1e7)
+    ('42 seconds', '67 minutes', '116 days')
+    """
+    units = {"days": 86400, "hours": 3600, "minutes": 60}
+    name = next((name for name, size in units.items() if seconds >= 2 * size), "seconds")
+    return f"{seconds / units.get(name, 1):,.0f} {name}"
+
+
 def printable(text: str) -> str:
     """A user's text with its control characters made visible, so that it cannot drive the terminal."""
     return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)

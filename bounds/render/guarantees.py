@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from bounds.calculator.answers import ALGORITHMS, CONTINUOUS, Algorithm, Entry, Guarantee, Step, Uncovered
 from bounds.calculator.guarantees import Bounds
 from bounds.calculator.problem import Problem
+from bounds.render.spelling import as_shown
 from bounds.render.tabular import wrapped
 from bounds.results.typesetting import symbol_text
 from bounds.terms.numbers import written
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from bounds.calculator.budget import OverBudget, Solution, Solved
 
 _LONGEST_COMPLEMENT = 10
+_NEXT = "`bounds validate`, with the same options, holds these bounds against simulation."
 
 
 def problem_json(problem: Problem) -> dict[str, object]:
@@ -68,7 +70,7 @@ def bounds_text(answer: Bounds) -> "list[RenderableType]":
     parts += ["", wrapped("Each K holds for its own step only: a much smaller step needs a larger K.")]
     if isinstance(answer.sharp.continuous, Guarantee):
         parts.append(wrapped(_stopping(answer)))
-    return [*parts, wrapped(_paper_terms(answer))]
+    return [*parts, wrapped(_paper_terms(answer)), wrapped(_NEXT)]
 
 
 def solution_text(solution: "Solution") -> "list[RenderableType]":
@@ -93,8 +95,11 @@ def solution_text(solution: "Solution") -> "list[RenderableType]":
         *notes[:1],
     ]
     if not solution.found:
-        return [*parts, f"No bound guarantees any {letter} within {solution.steps} steps."]
-    return [*parts, f"At each {letter} and its step, p_m(k) > 1 − ε for k > K with probability above 1 − δ."]
+        names = " or ".join(each.name for each in solution.unanswered)
+        parts.append(f"No bound guarantees any {letter} within {solution.steps} steps for {names}.")
+    if len(solution.unanswered) < len(ALGORITHMS):
+        parts.append(f"At each {letter} and its step, p_m(k) > 1 − ε for k > K with probability above 1 − δ.")
+    return parts
 
 
 def problem_text(problem: Problem, without: Sequence[str] = ()) -> str:
@@ -134,6 +139,7 @@ def _aligned(rows: Sequence[Sequence[str]]) -> "Iterator[RenderableType]":
     """Lines, not a table: a long number then wraps whole. The sharp rows are bold."""
     from rich.text import Text
 
+    rows = [list(map(as_shown, row)) for row in rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         line = "  ".join(map(str.ljust, row, widths)).rstrip()

@@ -1,11 +1,12 @@
 """Averages, MDPs, Q-learning and classifier systems, for the terminal and as JSON."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from decimal import ROUND_CEILING, Context
 from fractions import Fraction
 from typing import TYPE_CHECKING, TypeGuard
 
+from bounds.render.tabular import labelled, table_or_lines
 from bounds.terms.numbers import brief, written
 
 if TYPE_CHECKING:
@@ -61,7 +62,7 @@ def _tuning_text(tuning: "Tuning", error: str, more: list[tuple[str, str]], scop
     if tuning.K is None:
         return [f"No guarantee: {tuning.reason}."]
     return [
-        _facts([("step α", written(tuning.alpha)), ("steps K", str(tuning.K)), *more]),
+        labelled([("step α", written(tuning.alpha)), ("steps K", str(tuning.K)), *more]),
         "",
         f"At each k ≥ K, {error} ≤ {written(tuning.epsilon)}, except with probability {written(tuning.delta)}.",
         scope,
@@ -82,7 +83,7 @@ def _is_solution(found: "Evaluation") -> "TypeGuard[Solution]":
     return hasattr(found, "policy")
 
 
-def values_text(found: "Evaluation", with_q: bool) -> "list[RenderableType]":
+def values_text(found: "Evaluation", with_q: bool = False) -> "list[RenderableType]":
     """The error shown also covers the rounding of the values shown."""
     error = Fraction(max(found.error, found.q_error * with_q))
     room = found.epsilon - error if error < found.epsilon else error
@@ -107,7 +108,13 @@ def values_text(found: "Evaluation", with_q: bool) -> "list[RenderableType]":
         columns |= {f"Q(s, {a})": column(q) for a, q in enumerate(found.q_values[:_SHOWN_STATES].T)}
     hidden = [f"and {states - _SHOWN_STATES} more states: --json gives them all"] * (states > _SHOWN_STATES)
     rescaled = ["", "This is for P's rows divided by their sums: as given, they do not sum to 1."] * found.rescaled
-    return [_table(list(columns), zip(*columns.values(), strict=True)), *hidden, "", _facts(facts), *rescaled]
+    return [
+        *table_or_lines(list(columns), zip(*columns.values(), strict=True), gap=3),
+        *hidden,
+        "",
+        labelled(facts),
+        *rescaled,
+    ]
 
 
 def comparison_json(comparison: "Comparison") -> dict[str, object]:
@@ -136,7 +143,7 @@ def comparison_text(comparison: "Comparison") -> "list[RenderableType]":
     return [
         f"Q-learning with α = {brief(guarantee.alpha)}: {guarantee.K} steps, {guarantee.samples} samples",
         "",
-        _table(["schedule", "‖Q − Q*‖", "best action found", "guarantee"], rows),
+        *table_or_lines(["schedule", "‖Q − Q*‖", "best action found", "guarantee"], rows, gap=3),
         "",
         f"The guarantee fails with probability at most {brief(guarantee.delta)}.",
         _q_scope(guarantee),
@@ -156,7 +163,7 @@ def population_text(population: "Population") -> "list[RenderableType]":
     if population.order is not None:
         event = f"has a given one of {population.actions} actions and {population.order} given bits"
     return [
-        _facts([("rules N", str(population.N))]),
+        labelled([("rules N", str(population.N))]),
         "",
         f"Some rule {event}, except with probability {written(population.failure)}.",
         "This holds for a fresh random population, not for an evolved one.",
@@ -180,26 +187,9 @@ def training_text(training: "Training") -> "list[RenderableType]":
         for r in training.rules[:_SHOWN_RULES]
     ]
     headings = ["condition", "action", "prediction", "error", "fitness", "copies"]
-    return [_facts(facts), "", "The most numerous rules", _table(headings, rows)]
+    return [labelled(facts), "", "The most numerous rules", *table_or_lines(headings, rows, gap=3)]
 
 
 def _upward(number: float | Fraction) -> str:
     rounded = Context(prec=2, rounding=ROUND_CEILING).divide(*number.as_integer_ratio())
     return written(Fraction(rounded))
-
-
-def _facts(facts: Sequence[tuple[str, str]]) -> str:
-    width = max(len(label) for label, _ in facts)
-    return "\n".join(f"{label:<{width}}  {value}" for label, value in facts)
-
-
-def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> "RenderableType":
-    from rich import box
-    from rich.table import Table
-
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for heading in headings:
-        table.add_column(heading, justify="right", overflow="fold")
-    for row in rows:
-        table.add_row(*row)
-    return table

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from bounds.calculator.paper_tables import COLUMNS, SHARP_COLUMNS, SHORTCUTS, Cause, Cell, Table, Tables
 from bounds.render.latex import booktabs, document, escaped, symbol_latex
-from bounds.render.tabular import csv_text, number_table, wrapped
+from bounds.render.tabular import csv_text, table_or_lines, wrapped
 from bounds.results.paper import PAPER
 from bounds.results.typesetting import symbol_text
 
@@ -45,7 +45,7 @@ def tables_text(tables: Tables) -> "Iterator[RenderableType]":
         # With both the marks and the sharp columns, a row is too wide for 80 columns.
         for part in (slice(own), slice(own, None)) if tables.compare else (slice(None),):
             if table.columns[part]:
-                yield from (_grid(table, part, tables.compare and not part.start), "")
+                yield from (*_grid(table, part, tables.compare and not part.start), "")
     if tables.compare:
         cells = tuple(cell for cell in tables if cell.printed is not None)
         yield f"{sum(cell.cause is not None for cell in cells)} of the {len(cells)} printed cells differ."
@@ -81,15 +81,15 @@ def tables_csv(tables: Tables) -> dict[str, str]:
     return files
 
 
-def _grid(table: Table, part: slice, compare: bool) -> "RenderableType":
-    headings = [symbol_text(table.varied), *map(_heading_text, table.columns[part])]
-    grid = number_table(headings, gap=1 if len(headings) > 1 + len(COLUMNS) else 2)
+def _grid(table: Table, part: slice, compare: bool) -> "list[RenderableType]":
+    headings, rows = [symbol_text(table.varied), *map(_heading_text, table.columns[part])], []
     for label, cells in table.rows.items():
-        grid.add_row(label, *(str(cell.value) for cell in cells[part]))
+        rows.append([label, *(str(cell.value) for cell in cells[part])])
         if compare:
-            marked = (f"{_MARKS[cell.cause]} {cell.printed}" for cell in cells[part])
-            grid.add_row("printed", *marked, style="yellow")
-    return grid
+            rows.append(["printed", *(f"{_MARKS[cell.cause]} {cell.printed}" for cell in cells[part])])
+    return table_or_lines(
+        headings, rows, gap=1 if len(headings) > 1 + len(COLUMNS) else 2, styles={"printed": "yellow"}
+    )
 
 
 def _heading_text(column: str) -> str:

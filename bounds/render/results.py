@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import TYPE_CHECKING
 
 from bounds.render.latex import document, escaped, fitted, symbol_latex
+from bounds.render.tabular import labelled
 from bounds.results.presentation import result_text, sections, statement_latex
 from bounds.results.result import Result
 from bounds.results.typesetting import symbol_text
@@ -15,12 +16,7 @@ if TYPE_CHECKING:
 
 
 def catalogue_text(results: Sequence[Result]) -> "list[RenderableType]":
-    from rich.table import Table
-
-    table = Table.grid(padding=(0, 2))
-    table.add_column(no_wrap=True, style="bold")
-    for result in results:
-        table.add_row(result.name, result.title + " (false)" * (not result.holds))
+    table = labelled((result.name, result.title + " (false)" * (not result.holds)) for result in results)
     return [table, "", "`bounds show NAME` gives a result in full, and `bounds check NAME` its proof."]
 
 
@@ -33,8 +29,11 @@ def statement_text(result: Result) -> "RenderableType":
     return text
 
 
-def values_text(values: Mapping[str, int | Decimal]) -> list[str]:
-    return [f"{symbol_text(name)} = {value}".replace("E", "e") for name, value in values.items()]
+def values_text(result: Result, values: Mapping[str, int | Decimal]) -> list[str]:
+    lines = [f"{symbol_text(name)} = {str(value).lower()}" for name, value in values.items()]
+    if rest := [symbol_text(name) for name in result.terms if name not in values]:
+        lines.append(f"Not determined by these values: {', '.join(rest)}.")
+    return lines + [result.remark] * bool(result.remark)
 
 
 def values_json(values: Mapping[str, int | Decimal]) -> dict[str, object]:

@@ -3,6 +3,7 @@
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
+from bounds.render.tabular import labelled
 from bounds.render.validation import interval_text
 from bounds.simulation.experiment import FixedHorizon, Simulation, ToThreshold
 from bounds.terms.numbers import brief, written
@@ -34,8 +35,6 @@ def simulation_json(simulation: FixedHorizon | ToThreshold) -> dict[str, object]
 
 
 def simulation_text(simulation: FixedHorizon | ToThreshold) -> "list[RenderableType]":
-    from rich.table import Table
-
     if isinstance(simulation, FixedHorizon):
         rate = simulation.failures / simulation.runs
         rows = {
@@ -54,12 +53,7 @@ def simulation_text(simulation: FixedHorizon | ToThreshold) -> "list[RenderableT
         if simulation.unfinished:
             rows["Unfinished"] = f"{simulation.unfinished:,} runs, after {simulation.max_steps:,} steps"
     rows["Work"] = f"{simulation.total_steps:,} steps in {simulation.seconds:.2g} s, seed {simulation.seed}"
-    table = Table.grid(padding=(0, 2))
-    table.add_column(style="bold", no_wrap=True)
-    table.add_column(overflow="fold")
-    for row in rows.items():
-        table.add_row(*row)
-    return [*heading(simulation), "", table]
+    return [*heading(simulation), "", labelled(rows.items())]
 
 
 def heading(simulation: Simulation) -> list[str]:
@@ -73,17 +67,6 @@ def heading(simulation: Simulation) -> list[str]:
         f"{simulation.rewards.capitalize()} rewards with means {shown}{more}",
         *[OUTSIDE_THE_THEOREMS] * automaton.inaction,
     ]
-
-
-def duration_text(seconds: float) -> str:
-    """A rough length of time.
-
-    >>> duration_text(42.3), duration_text(4000), duration_text(1e7)
-    ('42 seconds', '67 minutes', '116 days')
-    """
-    units = {"days": 86400, "hours": 3600, "minutes": 60}
-    name = next((name for name, size in units.items() if seconds >= 2 * size), "seconds")
-    return f"{seconds / units.get(name, 1):,.0f} {name}"
 
 
 def _short(number: Fraction) -> str:

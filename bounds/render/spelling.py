@@ -25,6 +25,7 @@ _SIGNS = {
     "∀": "for all",
     "∃": "for some",
     "•": "*",
+    "─": "-",
     "–": "-",
     "—": "--",
     "‘": "'",
@@ -36,8 +37,13 @@ _SIGNS = {
 }
 
 
+def as_shown(text: str) -> str:
+    """The text as standard output will spell it, so that it can be measured and aligned."""
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    return text.encode(encoding, _HANDLER).decode(encoding)
+
+
 def spell_out_what_cannot_be_shown() -> None:
-    codecs.register_error(_HANDLER, _spelled)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors=_HANDLER)
@@ -55,3 +61,6 @@ def _in_ascii(letter: str) -> str:
         return words[-1].lower() if letter.islower() else words[-1].title()
     plain = unicodedata.normalize("NFKD", letter).encode("ascii", "ignore").decode()
     return _SIGNS.get(letter) or "^" * ("SUPERSCRIPT" in words) + plain or ascii(letter)[1:-1]
+
+
+codecs.register_error(_HANDLER, _spelled)

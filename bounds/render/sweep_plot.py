@@ -1,6 +1,5 @@
 """K against the parameter that a sweep varies most, on log axes."""
 
-import io
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable
@@ -11,6 +10,7 @@ from bounds.calculator.answers import ALGORITHMS, Step
 from bounds.calculator.grid import Sweep, SweepPoint
 from bounds.calculator.rounding import log_of
 from bounds.render.guarantees import number_text, problem_text
+from bounds.render.pictures import PAGE_WIDTH, picture
 from bounds.render.sweep import simulated_steps, varied_symbols
 from bounds.results.typesetting import symbol_latex, symbol_text
 from bounds.terms.errors import InputError
@@ -24,22 +24,28 @@ _LOOKS = {
 _WIDEST_LOG_AXIS = 10**100
 
 
+def check_plottable(axes: Iterable[Iterable[Fraction]]) -> None:
+    """Given the values of each parameter."""
+    *others, across = sorted([1, *(len(set(values)) for values in axes)])
+    if across == 1:
+        raise InputError("a plot needs a list or a range for some parameter")
+    if (curves := math.prod(others)) > MAX_CURVES:
+        raise InputError(f"the plot would have {curves} curves for each bound, past the limit of {MAX_CURVES}")
+
+
 def sweep_plot(sweep: Sweep, file_format: str) -> bytes:
     """One panel for each algorithm. Where other parameters vary too, each of their settings has a colour."""
     from matplotlib.figure import Figure
 
-    if not sweep.varied:
-        raise InputError("a plot needs a list or a range for some parameter")
+    check_plottable(zip(*(point.setting for point in sweep), strict=True))
     symbols = varied_symbols(sweep)
     across = max(range(len(symbols)), key=lambda index: len({point.setting[index] for point in sweep}))
     curves: dict[str, list[SweepPoint]] = defaultdict(list)
     for point in sorted(sweep, key=lambda point: point.setting[across]):
         others = [(name, value) for name, value in zip(symbols, point.setting, strict=True) if name != symbols[across]]
         curves["".join(f", {symbol_text(name)} = {number_text(value)}" for name, value in others)].append(point)
-    if len(curves) > MAX_CURVES:
-        raise InputError(f"the plot would have {len(curves)} curves for each bound, past the limit of {MAX_CURVES}")
 
-    figure = Figure(figsize=(8, 3.8 + 0.2 * len(curves)), layout="constrained")
+    figure = Figure(figsize=(PAGE_WIDTH, 3.2 + 0.2 * len(curves)), layout="constrained")
     panels = figure.subplots(1, len(ALGORITHMS), sharex=True, sharey=True)
     counts = [pair[each].K for point in sweep for pair in (point.paper, point.sharp) for each in ALGORITHMS]
     counts += [simulated_steps(point, each) for point in sweep for each in ALGORITHMS]
@@ -64,9 +70,7 @@ def sweep_plot(sweep: Sweep, file_format: str) -> bytes:
     figure.suptitle(problem_text(sweep[0].problem, without=symbols), fontsize="medium")
     columns = 2 + bool(sweep[0].calibrated)
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside lower center", ncols=columns, frameon=False)
-    picture = io.BytesIO()
-    figure.savefig(picture, format=file_format, dpi=130)
-    return picture.getvalue()
+    return picture(figure, file_format)
 
 
 def _axis(set_scale: Callable[..., None], symbol: str, values: Iterable[Step]) -> tuple[Callable[[Step], float], str]:

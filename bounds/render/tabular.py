@@ -3,43 +3,63 @@
 import csv
 import io
 import shutil
-from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Literal
 
-from bounds.results.typesetting import wrapped_lines
+from bounds.render.spelling import as_shown
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
-    from rich.table import Table
 
 
-def number_table(headings: Iterable[str], *, gap: int = 2) -> "Table":
-    """Aligned right. A number that is too long folds, and is never cut."""
+def table_or_lines(
+    headings: Sequence[str],
+    rows: Iterable[Sequence[str]],
+    *,
+    gap: int = 2,
+    justify: Literal["left", "right"] = "right",
+    styles: Mapping[str, str] | None = None,
+) -> "list[RenderableType]":
+    """A table if it fits the terminal. If not, a paragraph for each row: a folded number is easily misread.
+
+    A row that holds a key of `styles` has that style.
+    """
     from rich import box
     from rich.table import Table
 
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0, 0, gap - 1))
+    headings, cells = list(map(as_shown, headings)), [list(map(as_shown, row)) for row in rows]
+    widths = [max(map(len, "\n".join(column).split("\n"))) for column in zip(headings, *cells, strict=True)]
+    if sum(widths) + gap * (len(widths) - 1) > shutil.get_terminal_size().columns:
+        names = ["\N{NO-BREAK SPACE}".join(heading.split()) for heading in headings]
+        named = ([f"{name} = {cell}" for name, cell in zip(names, row, strict=True) if cell] for row in cells)
+        return [wrapped(", ".join(row), later="    ") for row in named]
+    lines = box.Box(as_shown(str(box.SIMPLE_HEAD)), ascii=True)
+    table = Table(box=lines, show_edge=False, pad_edge=False, padding=(0, 0, 0, gap - 1))
     for heading in headings:
-        table.add_column(heading, justify="right", overflow="fold")
-    return table
-
-
-def table_or_lines(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> "list[RenderableType]":
-    """A table if it fits the terminal. If not, a paragraph for each row: a folded number is easily misread."""
-    width = sum(max(map(len, column)) + 2 for column in zip(headings, *rows, strict=True)) - 2
-    if width > shutil.get_terminal_size().columns:
-        names = [heading.replace(" ", "\N{NO-BREAK SPACE}") for heading in headings]
-        named = ([f"{name} = {cell}" for name, cell in zip(names, row, strict=True) if cell] for row in rows)
-        return [wrapped(", ".join(cells), later="    ") for cells in named]
-    table = number_table(headings)
-    for row in rows:
-        table.add_row(*row)
+        table.add_column(heading, justify=justify, overflow="fold")
+    for row in cells:
+        table.add_row(*row, style=next((style for key, style in (styles or {}).items() if key in row), None))
     return [table]
+
+
+def labelled(facts: Iterable[tuple[str, str]]) -> str:
+    """Each text beside its label, or under it where the terminal is narrow."""
+    shown = [(as_shown(label), text) for label, text in facts]
+    margin = max(len(label) for label, _ in shown) + 2
+    if 2 * margin > _width():
+        return "\n".join(f"{label}\n{wrapped(text, '  ', '  ')}" for label, text in shown)
+    return "\n".join(wrapped(text, label.ljust(margin), " " * margin) for label, text in shown)
 
 
 def wrapped(text: str, first: str = "", later: str = "") -> str:
     """A paragraph as wide as the terminal, with these indents."""
-    return "\n".join(wrapped_lines(text, min(max(shutil.get_terminal_size().columns, 20), 100), first, later))
+    from bounds.results.typesetting import wrapped_lines
+
+    return "\n".join(wrapped_lines(as_shown(text), _width(), first, later))
+
+
+def _width() -> int:
+    return min(max(shutil.get_terminal_size().columns, 20), 100)
 
 
 def csv_text(rows: Iterable[Sequence[object]]) -> str:

@@ -3,18 +3,14 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from bounds.simulation.statistics import VERDICT_CONFIDENCE, Validation, Verdict
+from bounds.render.tabular import labelled, table_or_lines
+from bounds.simulation.statistics import VERDICT_CONFIDENCE, Validation
 from bounds.terms.numbers import brief
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
 
-_STYLES: dict[Verdict, str] = {
-    "consistent": "green",
-    "violated": "bold red",
-    "inconclusive": "yellow",
-    "skipped": "yellow",
-}
+_STYLES = {"violated": "bold red", "violated*": "red", "inconclusive": "yellow", "skipped": "yellow"}
 
 
 def validations_json(validations: Sequence[Validation]) -> list[dict[str, object]]:
@@ -36,27 +32,22 @@ def validations_json(validations: Sequence[Validation]) -> list[dict[str, object
 
 def validations_text(validations: Sequence[Validation]) -> "list[RenderableType]":
     """A table of verdicts, then what was run for each."""
-    from rich import box
-    from rich.table import Table
-    from rich.text import Text
-
-    verdicts = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for heading in ("result", "claimed", "observed", f"{VERDICT_CONFIDENCE:.1%} interval", "verdict"):
-        verdicts.add_column(heading, overflow="fold")
-    settings = Table.grid(padding=(0, 2))
-    settings.add_column(no_wrap=True)
-    settings.add_column(overflow="fold")
+    rows, settings = [], []
     for validation in validations:
-        verdicts.add_row(
-            validation.name,
-            brief(validation.claimed),
-            "" if validation.observed is None else f"{validation.observed:.3g}",
-            "" if validation.interval is None else interval_text(validation.interval),
-            Text(validation.verdict + "*" * (not validation.expected_to_hold), _STYLES[validation.verdict]),
+        rows.append(
+            [
+                validation.name,
+                brief(validation.claimed),
+                "" if validation.observed is None else f"{validation.observed:.3g}",
+                "" if validation.interval is None else interval_text(validation.interval),
+                validation.verdict + "*" * (not validation.expected_to_hold),
+            ]
         )
         count = f"{validation.failures:,} of {validation.runs:,} runs failed: " if validation.runs else ""
-        settings.add_row(validation.name, count + validation.setting)
-    return ["Probability of failure", "", verdicts, "", settings, "", *_notes(validations)]
+        settings.append((validation.name, count + validation.setting))
+    headings = ["result", "claimed", "observed", f"{VERDICT_CONFIDENCE:.1%} interval", "verdict"]
+    verdicts = table_or_lines(headings, rows, justify="left", styles=_STYLES)
+    return ["Probability of failure", "", *verdicts, "", labelled(settings), "", *_notes(validations)]
 
 
 def interval_text(interval: tuple[float, float]) -> str:

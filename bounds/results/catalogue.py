@@ -1,5 +1,6 @@
 """Every result, by name."""
 
+from collections.abc import Sequence
 from typing import overload
 
 from bounds.results import averages, mdp, paper, populations, sharp
@@ -30,6 +31,12 @@ def show(name: str | None = None) -> Result | tuple[Result, ...]:
         if _letters(result.name) == _letters(name):
             return result
     raise InputError(f"no result is named {quoted(name)}: the names are {', '.join(RESULTS)}")
+
+
+def named(words: Sequence[str]) -> tuple[Result, ...]:
+    """The one result that the words name together, as `Theorem 3.1` does, or else one for each word."""
+    whole = _letters("".join(words))
+    return tuple(result for name, result in RESULTS.items() if _letters(name) == whole) or tuple(map(show, words))
 
 
 def _letters(name: str) -> str:

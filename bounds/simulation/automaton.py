@@ -59,7 +59,7 @@ def read_automaton(
     return Automaton(
         continuous=mu is not None,
         step=step,
-        initial_samples=whole(initial_samples, "initial-samples", 1, MAX_INITIAL_SAMPLES),
+        initial_samples=whole(initial_samples, "initial_samples", 1, MAX_INITIAL_SAMPLES),
         ties=read_ties(ties),
         inaction=bool(inaction),
     )

@@ -173,7 +173,7 @@ def _with_stopping_rule(
         if epsilon is None:
             raise InputError("steps needs epsilon: a run fails if p_m(steps) ≤ 1 − epsilon")
         if max_steps is not None:
-            raise InputError("max-steps goes with until, not with steps")
+            raise InputError("max_steps goes with until, not with steps")
         error = exact(epsilon, "epsilon")
         if not LEAST_ERROR <= error < 1:
             raise InputError(f"epsilon = {brief(error)} must be at least {brief(LEAST_ERROR)} and below 1")
@@ -189,7 +189,7 @@ def _with_stopping_rule(
         raise InputError(f"until must be at most 1 − {brief(LEAST_ERROR)} for CPursuit, which never reaches 1")
     if max_steps is None:
         max_steps = min(max(10**6, 1000 * automaton.time_scale), MAX_STEPS)
-    return replace(design, steps=whole(max_steps, "max-steps", 1, MAX_STEPS), until=threshold)
+    return replace(design, steps=whole(max_steps, "max_steps", 1, MAX_STEPS), until=threshold)
 
 
 def _observe(checkpoints: tuple[int, ...], batch: Batch) -> Counts:

@@ -7,13 +7,15 @@ operand stands for itself in every lane. Nothing is fused or reordered, so every
 import itertools
 import operator
 from collections.abc import Callable
-from contextlib import suppress
-from typing import Any, TypeAlias, TypeVar, cast
+from typing import Any, TypeAlias
 
 from llvmlite import ir
-from numba import extending, njit
+from numba import extending
 from numba.core import types
 from numba.core.typing import templates
+
+from bounds.learning import compiling
+from bounds.learning.compiling import Function
 
 LANES = 32
 
@@ -22,7 +24,6 @@ Lanes: TypeAlias = Any  # One number for each run.
 Mask: TypeAlias = Any  # One truth value for each run.
 Rows: TypeAlias = Any  # A pointer to consecutive `Lanes`.
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 Emitter: TypeAlias = Callable[..., Any]
 
 _LEAN: dict[str, Any] = {"no_cfunc_wrapper": True, "_nrt": False}  # No reference counts: nothing allocates.
@@ -35,14 +36,7 @@ def inlined(function: Function) -> Function:
 
 
 def compiled(function: Function) -> Function:
-    """Compile on first use, and keep the machine code on disk if any folder can be written.
-
-    numba recompiles only when the function's own file changes: touch it after editing anything that it inlines.
-    """
-    dispatcher: Any = njit(nogil=True, **_LEAN)(function)
-    with suppress(RuntimeError):
-        dispatcher.enable_caching()
-    return cast(Function, dispatcher)
+    return compiling.compiled(function, **_LEAN)
 
 
 class _Kind(types.Type):

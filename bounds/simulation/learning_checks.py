@@ -22,7 +22,7 @@ from bounds.learning.updates import moved
 from bounds.learning.xcs import WORD, fresh_rules, matches
 from bounds.results.averages import running_average
 from bounds.results.mdp import value_iteration
-from bounds.simulation.pacing import DEFAULT_BUDGET, Pace, Progress, over_budget, read_budget
+from bounds.simulation.pacing import Forewarning, Pace, Progress, over_budget, read_budget
 from bounds.simulation.statistics import Validation, Verdict, fewest_runs, runs_for
 from bounds.terms.errors import InputError, quoted
 from bounds.terms.evaluation import Point
@@ -54,10 +54,17 @@ class ExactValidation(Validation):
 class _Effort:
     """How many runs to make, and their source of randomness."""
 
-    def __init__(self, runs: Number | None, seed: Number, budget: Number, progress: Progress | None) -> None:
+    def __init__(
+        self,
+        runs: Number | None,
+        seed: Number,
+        budget: Number | None,
+        progress: Progress | None,
+        forewarn: Forewarning | None,
+    ) -> None:
         self.runs = None if runs is None else whole(runs, "runs", 1, MAX_RUNS)
         self.generator = np.random.default_rng(random_seed(seed))
-        self.budget, self.progress = read_budget(budget), progress
+        self.budget, self.progress, self.forewarn = read_budget(budget, runs), progress, forewarn
 
     def count(
         self,
@@ -74,7 +81,7 @@ class _Effort:
         runs = runs or self.runs or self._enough(claimed, each)
         if runs * each > self.budget:
             return record(name=name, claimed=claimed, setting=over_budget(runs * each, self.budget))
-        report = Pace(float(runs * each), 1, self.progress, None).reporter(float(each))
+        report = Pace(float(runs * each), 1, self.progress, self.forewarn).reporter(float(each))
         failures, batch = 0, max(1, int(_BATCH / each))
         for done in range(0, runs, batch):
             failures += int(failures_in(min(batch, runs - done)))
@@ -95,12 +102,13 @@ def validate_learning(
     max_reward: Number = 1,
     runs: Number | None = None,
     seed: Number = 0,
-    budget: Number = DEFAULT_BUDGET,
+    budget: Number | None = None,
     progress: Progress | None = None,
+    forewarn: Forewarning | None = None,
 ) -> Validation:
     """Validate one of `NAMES`. Here ε is relative: the error allowed is ε times the range of what is estimated."""
     share, delta, most = positive(epsilon, "epsilon"), failure_chance(delta), positive(max_reward, "max_reward")
-    effort = _Effort(runs, seed, budget, progress)
+    effort = _Effort(runs, seed, budget, progress, forewarn)
     match name:
         case "running-average" | "constant-step-average":
             check = _running_average if name == "running-average" else _constant_step_average
@@ -122,11 +130,12 @@ def validate_answer(
     *,
     runs: Number | None = None,
     seed: Number = 0,
-    budget: Number = DEFAULT_BUDGET,
+    budget: Number | None = None,
     progress: Progress | None = None,
+    forewarn: Forewarning | None = None,
 ) -> list[Validation]:
     """Validate what `average`, `mdp`, `q_learning` or `population` returned, at its own parameters."""
-    effort = _Effort(runs, seed, budget, progress)
+    effort = _Effort(runs, seed, budget, progress, forewarn)
     match answer:
         case AverageGuarantee(K=int()):
             return [_constant_step_average(answer, effort), _running_average(answer, effort)]

@@ -13,11 +13,14 @@ Forewarning: TypeAlias = Callable[[float], None]  # Called with the expected sec
 
 LONG_SECONDS = 10
 DEFAULT_BUDGET = 600
+_UNASKED_BUDGET = 60  # Whoever gives the runs has asked for the work, and is allowed more.
 _TICKS = 10_000
 
 
-def read_budget(budget: Number) -> Fraction:
+def read_budget(budget: Number | None, runs: Number | None = None) -> Fraction:
     """Seconds of one core, as estimated from the size of a job. No clock is read, so answers repeat."""
+    if budget is None:
+        budget = _UNASKED_BUDGET if runs is None else DEFAULT_BUDGET
     return within(budget, "budget", 0, 10**9)
 
 

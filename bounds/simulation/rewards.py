@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from scipy.special import betaincinv, betaln, xlog1py, xlogy
 
 from bounds.terms.errors import InputError, quoted
-from bounds.terms.numbers import Number, brief, exact
+from bounds.terms.numbers import Number, brief, exact, whole
 
 Reals: TypeAlias = NDArray[np.float64]
 Numbers: TypeAlias = str | Iterable[Number]
@@ -33,7 +33,7 @@ MAX_VALUES = 20_000
 MAX_CELLS = 2**20
 _BETA_CELLS = 1024
 _DEFAULT_CONCENTRATION = 4
-_SCALE_HINT = ": rewards lie between 0 and max-reward"
+_SCALE_HINT = ": rewards lie between 0 and max_reward"
 _LARGEST_EXACT_VALUE = 2**24  # Sums of 2²⁹ such integers are still exact.
 
 
@@ -67,7 +67,7 @@ def read_environment(
     max_reward: Number = 1,
 ) -> Environment:
     """The environment that a user describes, by means and a family or by a table for each action."""
-    most = within(max_reward, "max-reward", *REWARD_SCALES)
+    most = within(max_reward, "max_reward", *REWARD_SCALES)
     family = (rewards or "bernoulli").strip().lower()
     if concentration is not None and family != "beta":
         raise InputError("concentration is only for beta rewards")
@@ -76,8 +76,9 @@ def read_environment(
         _check_actions(len(rows), "table")
         environment = from_values([_read_law(row, most) for row in rows])
     elif means is not None and table is None:
-        entries = _entries(means)
-        _check_actions(len(entries), "means")
+        repeats = [_repeated(entry) for entry in _entries(means)]
+        _check_actions(sum(count for _, count in repeats), "means")
+        entries = [mean for mean, count in repeats for _ in range(count)]
         shares = [within(entry, "mean", 0, most, _SCALE_HINT) / most for entry in entries]
         environment = _from_family(family, shares, most, concentration)
     else:
@@ -198,10 +199,17 @@ def _entries(numbers: Numbers) -> list[Number]:
     """A list as people type it. Where semicolons or spaces alone separate, a comma is left to be refused."""
     if not isinstance(numbers, str):
         return list(numbers) if isinstance(numbers, Iterable) else [numbers]
-    text = re.sub(r" ?([:/]) ?| (%)", r"\1\2", " ".join(numbers.split())).strip(" [](){},;")
+    text = re.sub(r" ?([:/x×]) ?| (%)", r"\1\2", " ".join(numbers.split())).strip(" [](){},;")
     if ";" in text:
         return list(text.split(";"))
     return list(text.split() if " " in text and not re.search(", | ,", text) else text.split(","))
+
+
+def _repeated(entry: Number) -> tuple[Number, int]:
+    """A mean and how many actions have it: `0.4x9` is nine."""
+    if isinstance(entry, str) and (parts := re.fullmatch(r"(.+)[x×](\d+)\s*", entry)):
+        return parts[1], whole(parts[2], f"the count in {quoted(entry)}", 1, MAX_ACTIONS)
+    return entry, 1
 
 
 def _check_actions(count: int, name: str) -> None:

@@ -65,7 +65,7 @@ def trace(
     design = Design(environment=environment, automaton=automaton, steps=last, seed=whole(seed, "seed", 0, MAX_SEED))
     actions, samples = design.actions, automaton.initial_samples
     if (entries := count * (last + 1 + samples) * actions) > MAX_ENTRIES:
-        raise InputError(f"runs × (steps + 1 + initial-samples) × actions = {entries} must be at most {MAX_ENTRIES}")
+        raise InputError(f"runs × (steps + 1 + initial_samples) × actions = {entries} must be at most {MAX_ENTRIES}")
 
     batch = Batch(design, range(count), lambda runs: None)
     initial = np.concatenate([batch.scalar(RECEIVED, history).copy() for history in batch.record_to(0)])

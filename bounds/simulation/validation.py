@@ -16,7 +16,7 @@ from bounds.simulation.claims import UntestableError
 from bounds.simulation.experiment import MAX_RUNS, MAX_SEED
 from bounds.simulation.failures import LastFailures, last_failures
 from bounds.simulation.lanes import LANES
-from bounds.simulation.pacing import DEFAULT_BUDGET, Forewarning, Pace, Progress, over_budget, read_budget
+from bounds.simulation.pacing import Forewarning, Pace, Progress, over_budget, read_budget
 from bounds.simulation.rewards import Environment
 from bounds.simulation.statistics import Validation, fewest_runs, runs_for
 from bounds.simulation.trials import BEST, Trial, algorithm_of, needs_theta, trials_by_step
@@ -26,7 +26,6 @@ from bounds.terms.numbers import Number, brief, exact, whole
 
 _COMFORTABLE_SECONDS = Fraction(2)  # Past this, a result gets by default no more runs than a verdict needs.
 _VERDICTS = ("consistent", "inconclusive", "violated")
-_UNASKED_BUDGET = 60  # Whoever gives the runs has asked for the work, and is allowed more.
 _ROOM_FOR_FAILURES = 3
 _PILOT_SHARE = 2  # Finding the hardest environment costs the main runs over this.
 _TAIL = 50  # With no failures to count, hardness is how late the slowest run in this many failed.
@@ -62,9 +61,7 @@ def validate(
     if theta is None and (needy := next(filter(needs_theta, pursuit), None)):
         raise InputError(f"{needy.name} needs theta, the least lead of the best action")
     count = None if runs is None else whole(runs, "runs", 1, MAX_RUNS)
-    if budget is None:
-        budget = _UNASKED_BUDGET if runs is None else DEFAULT_BUDGET
-    first_seed, allowed, steps = whole(seed, "seed", 0, MAX_SEED), read_budget(budget), read_steps(mu, resolution)
+    first_seed, allowed, steps = whole(seed, "seed", 0, MAX_SEED), read_budget(budget, runs), read_steps(mu, resolution)
 
     done: dict[Result, Validation] = {}
     if pursuit:
@@ -102,6 +99,7 @@ def validate(
                 seed=seed,
                 budget=budget,
                 progress=progress,
+                forewarn=forewarn,
             )
     return tuple(done[result] for result in results)
 

@@ -92,7 +92,8 @@ def test_long_numbers_are_printed_in_full(run):
         ("show", "lemma-9"),
         ("show", "--at", "N=6"),
         ("show", "lemma-3.1", "--at", "N"),
-        ("show", "lemma-3.1", "--latex", "--json"),
+        ("show", "lemma-3.1", "--standalone"),
+        ("show", "lemma-3.1", "lemma-4.1", "--at", "N=6"),
     ],
 )
 def test_bad_input_gets_one_line(run, arguments):
@@ -142,10 +143,10 @@ def test_a_sweep_that_is_too_wide_for_a_table_folds_no_number(run):
     assert "K = 1244188689977041," in run("sweep", "-e", 0.1, "-d", 0.1, "-t", "1e-3,1e-9", "-r", 1000).out
 
 
-def test_a_sweep_is_printed_even_if_its_file_cannot_be_written(run, tmp_path):
-    outcome = run("sweep", *PROBLEM, "--csv", tmp_path)
-    assert outcome.status == 2
-    assert "4642" in outcome.out
+@pytest.mark.parametrize(("step", "status"), [(("--mu", 1e-5), 1), (("--resolution", 10**5), 1), (("--mu", 0.01), 0)])
+def test_solve_says_no_if_the_step_that_was_given_has_no_answer(run, step, status):
+    # At the small steps, p_m(500) is below 0.51 on every path.
+    assert run("solve", "delta", "--steps", 500, "-e", 0.1, "-t", 0.5, *step).status == status
 
 
 def test_a_calibrated_sweep_lies_below_the_bound(run):
@@ -186,12 +187,15 @@ def test_the_committed_tables_are_current(run, tmp_path):
     assert exported == {path.name: path.read_text() for path in committed}, "run `make tables`"
 
 
-def test_show(run):
+def test_show(run, tmp_path):
     assert len(run("show", "--json").json) == 16
     assert "q-learning" in run("show").out
     assert "False as printed" in run("show", "Theorem", "3.1").out
     assert "Model: DPursuit" in run("show", "sharp-discrete").out
-    assert r"K_{c}^{*} = K_{c} + K'" in run("show", "theorem-3.1", "--latex").out
+    both = run("show", "lemma-3.1", "theorem-3.1", "--latex", tmp_path / "both.tex", "--json")
+    assert [result["name"] for result in both.json] == ["lemma-3.1", "theorem-3.1"]
+    assert r"K_{c}^{*} = K_{c} + K'" in (tmp_path / "both.tex").read_text()
+    assert "Not determined by these values: K_1, μ_1." in run("show", "lemma-3.1", "--at", "N=30").out
     assert "K_1 = 1074" in run("show", "lemma-3.1", "--at", "N=30", "--at", "delta=0.05").out
 
 

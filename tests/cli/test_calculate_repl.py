@@ -1,4 +1,5 @@
 import os
+import re
 import subprocess
 import sys
 
@@ -13,6 +14,12 @@ def test_a_session(tmp_path):
         *quick,
         "lemma_3_1.evaluate(N=3, delta=0.1)",
         "compute(epsilon=0.1, delta=0.1, theta=0.5)",
+        "check(names='running-average')",
+        "prove('x^2 >= 0')",
+        "simulate(means='0.7,0.5', mu=0.1, steps=5, epsilon=0.1, runs=10)",
+        "validate(names='sharp-discrete', epsilon=0.1, delta=0.1, theta=1, runs=10)",
+        "calibrate(epsilon=0.4, delta=0.4, theta=1)",
+        "[(), (1, [2])]",
     ]
     session = subprocess.run(
         [sys.executable, "-c", "from bounds.cli import main; main(['repl'])"],
@@ -26,6 +33,9 @@ def test_a_session(tmp_path):
     derivative = r"- \frac{1}{\varepsilon \mu}"
     for expected in (BANNER, "loaded: set()", "Model: CPursuit", ": 1074", ": 5370", derivative, "K = 128"):
         assert expected in session.stdout
+    for expected in ("running-average: proved", "10 of 10 runs", "99.9% interval", "not a guarantee", "[(), (1, [2])]"):
+        assert expected in session.stdout
+    assert not re.search(r"(Report|Judgement|Validation)\(", session.stdout)
     assert "error: N = 3 is out of range: it needs N >= 6" in session.stderr
     assert "Traceback" not in session.stdout + session.stderr
 

@@ -123,4 +123,4 @@ def test_q_learning_says_what_it_covers(run, forest):
 
 def test_xcs(run):
     assert "8 of the 8 inputs" in run("xcs", "--bits", 3).out
-    assert run("xcs", "--no-ga", "--steps", 10, "--json").json["curve"][0][0] == 10
+    assert run("xcs", "--no-genetic", "--steps", 10, "--json").json["curve"][0][0] == 10

@@ -47,8 +47,11 @@ def test_a_plot(run, tmp_path, name, start):
     assert (tmp_path / name).read_bytes().startswith(start)
 
 
-def test_a_plot_that_cannot_be_written_does_not_lose_the_answer(run, tmp_path):
-    (tmp_path / "bands.png").mkdir()
+def test_a_plot_that_cannot_be_written_does_not_lose_the_answer(run, tmp_path, monkeypatch):
+    def fill_up(path, content):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr("pathlib.Path.write_bytes", fill_up)
     outcome = run(*UNTIL, "--plot", tmp_path / "bands.png")
     assert outcome.status == 2
     assert "50 of 50 runs" in outcome.out
@@ -109,3 +112,13 @@ def test_a_cpu_with_no_vector_extensions_gives_the_same_runs(run, tmp_path):
     plain = {"NUMBA_CPU_NAME": "generic", "NUMBA_CPU_FEATURES": "", "NUMBA_CACHE_DIR": str(tmp_path)}
     output = subprocess.check_output([sys.executable, "-c", script, *arguments], env=os.environ | plain, text=True)
     assert f'"failures": {run(*arguments).json["failures"]},' in output
+
+
+@pytest.mark.parametrize("short", ["0.6,0.4x3", "0.6, 0.4 x 3", "0.6 0.4×2 2/5"])
+def test_a_mean_may_be_repeated(run, short):
+    def total(means):
+        return run("simulate", "--means", means, "--mu", 0.1, "--until", 0.9, "--runs", 50, "--json").json[
+            "total_steps"
+        ]
+
+    assert total(short) == total("0.6,0.4,0.4,0.4")
