@@ -15,7 +15,7 @@ from bounds.prover.instances import ask, unary_instances
 from bounds.prover.regions import Position, Region, random_position
 from bounds.prover.samples import Samples, rational
 from bounds.terms.evaluation import MAX_PRECISION, Point, UndecidedError, UndefinedError
-from bounds.terms.term import FALSE, INT, TRUE, Term, all_of, conjuncts, equal, is_variable, subterms
+from bounds.terms.term import FALSE, INT, TRUE, Term, all_of, conjuncts, equal, is_variable, log, subterms
 
 Witness: TypeAlias = dict[str, Fraction]
 
@@ -139,7 +139,15 @@ class Hunt:
                 self.doubts -= 1
             if (found := self._exact(samples, row, _DIGITS if rows[row][1] < 0 else _DIGITS[1:3])) is not None:
                 return [], found
-        return [2 + miss if miss else margin if margin > 1e-290 else 1.5 for miss, margin in rows], None
+        pairs = zip(rows, self._distances(samples), strict=True)
+        return [3 + miss if miss else margin + far if margin > 1e-290 else 2.5 for (miss, margin), far in pairs], None
+
+    def _distances(self, samples: Samples) -> list[float]:
+        """Where one side dwarfs the other, the margin is flat. This small term, below 1, still has a slope."""
+        if self.claim.op not in ("le", "lt"):
+            return [0.0] * samples.count
+        orders = (abs(float(value)) for value in samples.values(log(self.claim.args[1] / self.claim.args[0])))
+        return [1 - 1 / math.log(order) if order > math.e else 0.0 for order in orders]
 
     def _exact(self, samples: Samples, row: int, precisions: Sequence[int]) -> Witness | None:
         values = {x: rational(column[row]) for x, column in samples.columns.items()}

@@ -12,11 +12,11 @@ from bounds.kernel.smt import MAX_EXPANDED_POWER, Attempt, Theory, by_smt
 from bounds.kernel.theorem import Theorem
 from bounds.prover.budget import Budget
 from bounds.prover.constants import LARGE, bracket, enclosure
-from bounds.prover.lemmas import lemma, power_of_power
+from bounds.prover.lemmas import lemma, power_of_power, wholeness
 from bounds.prover.polynomials import atoms_of, is_arithmetic
-from bounds.prover.steps import applied, linearly, replaced
+from bounds.prover.steps import applied, replaced
 from bounds.terms.evaluation import Point, UndecidedError, UndefinedError
-from bounds.terms.term import BOOL, INT, Term, equal, exp, log, number, subterms
+from bounds.terms.term import BOOL, INT, Term, exp, log, number, subterms
 
 _PIECEWISE = ("abs", "max", "min", "if")
 _WORK_PER_UNIT = 3
@@ -139,7 +139,7 @@ def _between_powers(powers: Sequence[Term]) -> list[Theorem]:
         if y is w:
             found.append(lemma("power-in-base", x, z, y))
         elif x is z and _trial_value(w - y) == 1:
-            found += [lemma("power-step", x, y, w), *wholeness(y)]
+            found += [lemma("power-step", x, y, w), *([wholeness(y)] if y.sort is INT else [])]
         elif x is z:
             found.append(lemma("power-in-exponent", x, y, w))
     for base in dict.fromkeys(power.args[0] for power in powers):
@@ -172,11 +172,6 @@ def _ratio(first: Term, second: Term) -> Fraction | None:
     a, b, c, d = (_trial_value(term, trial) for term in (first, second) for trial in (0, 1))
     ratio = None if a is None or b is None or c is None or d is None or c == d else (a - b) / (c - d)
     return ratio if ratio and max(abs(ratio.numerator), ratio.denominator) <= _MAX_ROOT else None
-
-
-def wholeness(term: Term) -> list[Theorem]:
-    """⊢ n == floor(n), if the term is an integer."""
-    return [linearly(equal(term, Term("floor", term)), lemma("floor", term))] if term.sort is INT else []
 
 
 def definitions_of_powers(formulas: Sequence[Term]) -> list[Theorem]:

@@ -4,11 +4,13 @@ from fractions import Fraction
 from functools import cache, lru_cache
 
 from bounds.kernel.axioms import ARITHMETIC, axiom
+from bounds.kernel.logic import discharge
+from bounds.kernel.numeric import by_evaluation
 from bounds.kernel.smt import Theory
 from bounds.kernel.theorem import Theorem
-from bounds.prover.steps import by_z3, with_values
+from bounds.prover.steps import by_z3, induction, linearly, replaced, with_values
 from bounds.terms.parsing import parse
-from bounds.terms.term import Operand, equal, term_of, variable
+from bounds.terms.term import INT, Operand, Term, equal, number, term_of, variable
 
 _VARIABLES = tuple(map(variable, "xyzw"))
 
@@ -151,3 +153,24 @@ def _general_power_of_power(exponent: Fraction, times: int) -> Theorem:
 def power_of_power(base: Operand, exponent: Fraction, times: int) -> Theorem:
     """⊢ x >= 0 → (x^exponent)^times == x^(exponent*times). For a negative exponent, x > 0."""
     return with_values(_general_power_of_power(exponent, times), {_VARIABLES[0]: term_of(base)})
+
+
+@cache
+def _general_whole_power(base: int) -> Theorem:
+    n = variable("n", INT)
+    power, below = base**n, Term("floor", base**n)
+    claim = equal(power, below)
+    known = [lemma("power-step", base, n, n + 1), wholeness(base * below)]
+    step = linearly(claim >> replaced(claim, {n: n + 1}), *known)
+    first = by_evaluation(replaced(claim, {n: number(0)}))
+    return induction(n, number(0), claim, first, discharge(n >= 0, step))
+
+
+def whole_power(base: int, exponent: Term) -> Theorem:
+    """⊢ n >= 0 → base^n == floor(base^n), for an integer n and a positive base."""
+    return with_values(_general_whole_power(base), {variable("n", INT): exponent})
+
+
+def wholeness(integer: Term) -> Theorem:
+    """⊢ n == floor(n)."""
+    return linearly(equal(integer, Term("floor", integer)), lemma("floor", integer))

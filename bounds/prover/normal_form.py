@@ -18,8 +18,7 @@ from bounds.kernel.theorem import RuleError, Theorem
 from bounds.prover.budget import Budget
 from bounds.prover.constants import bracket
 from bounds.prover.identities import identity
-from bounds.prover.instances import wholeness
-from bounds.prover.lemmas import lemma, power_of_power
+from bounds.prover.lemmas import lemma, power_of_power, wholeness
 from bounds.prover.polynomials import (
     ONE,
     ZERO,
@@ -204,7 +203,7 @@ class Normaliser:
             conditions = [
                 needed(lower >= 0),
                 self.zero(exponent - lower - 1),
-                *([allowed()] if allowed else wholeness(lower)),
+                allowed() if allowed else wholeness(lower),
             ]
             return linearly(equal(atom, base * base**lower), lemma("power-step", base, lower, exponent), *conditions)
 

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, lru_cache
 
-from bounds.kernel.logic import discharge, instantiate, modus_ponens
+from bounds.kernel.axioms import SYMBOLS, axiom
+from bounds.kernel.logic import discharge, generalise, instantiate, modus_ponens, specialise
 from bounds.kernel.smt import Theory, by_smt
 from bounds.kernel.theorem import RuleError, Theorem
+from bounds.terms.binding import Lambda
 from bounds.terms.term import BOOL, COMPARISONS, CONNECTIVES, REAL, Operand, Sort, Term, equal, term_of, variable
 
 _WORK = 3_000_000  # These steps are known to hold, so this limit only guards against a fault.
@@ -118,3 +120,9 @@ def rewritten(formula: Term, equation: Theorem, theorem: Theorem) -> Theorem:
         return equal(a, b) >> (replaced(formula, {old: b}) >> replaced(formula, {old: a}))
 
     return applied(by_rule(rule, [old, new], Theory.LINEAR, (old + new).sort), equation, theorem)
+
+
+def induction(n: Term, first: Term, claim: Term, base: Theorem, step: Theorem) -> Theorem:
+    """From A(first) and first <= n → (A(n) → A(n + 1)) to first <= n → A(n)."""
+    rule = instantiate(axiom("induction"), {SYMBOLS["holds"]: Lambda((n,), claim), SYMBOLS["m"]: first})
+    return specialise(linearly(rule.conclusion.args[1], rule, base, generalise(n, step)), n)

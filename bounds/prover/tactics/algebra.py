@@ -21,10 +21,10 @@ from bounds.prover.polynomials import (
     size,
     summands,
 )
-from bounds.prover.steps import by_rule, linearly, logically, replaced, slot
+from bounds.prover.steps import by_rule, cut, linearly, logically, replaced, slot
 from bounds.prover.tactics.logic import cases, is_new_split
 from bounds.prover.tactics.restating import exponential, logarithmic, root_sides, simplified, two_sides, without_root
-from bounds.terms.term import Term, all_of, equal, subterms
+from bounds.terms.term import COMPARISONS, Term, all_of, equal, subterms
 
 
 def difference(comparison: Term) -> Term:
@@ -189,3 +189,23 @@ def take_exponentials(goal: Goal) -> Iterator[Move]:
         old = atoms_of(goal.excess)
         brings_exp = any(is_exponential(atom) and atom.free and atom not in old for atom in atoms_of(form.value))
         yield form.move(goal, cost=2 * brings_exp)
+
+
+def establish_sign(goal: Goal) -> Iterator[Move]:
+    """First prove a sign that the normal form depends on, if that takes more than a glance."""
+    for node in (
+        subterms(*goal.claim.args, inside_binders=False) if goal.claim.op in COMPARISONS and goal.as_written else ()
+    ):
+        is_power = node.op == "pow" and is_exponential(node)
+        inside = node.args[0] if is_power or node.op == "log" else divisor_of(node)
+        if inside is None or not inside.free or (signs := goal.samples.signs(inside)) not in ({1}, {-1}):
+            continue
+        sign = inside > 0 if signs == {1} else inside < 0
+        if not goal.shown(sign) and (is_power or node.op == "log" or not goal.shown(~equal(inside, 0))):
+            yield Move(
+                ("with one fact shown first",),
+                [goal.sub(sign), goal.given(sign)],
+                lambda fact, rest: cut(rest, fact),
+                FREE,
+            )
+            return

@@ -6,7 +6,7 @@ from itertools import permutations
 from typing import NamedTuple
 
 from bounds.kernel.theorem import Theorem
-from bounds.prover.goals import Goal, Move, above_zero
+from bounds.prover.goals import FREE, Goal, Move, above_zero
 from bounds.prover.instances import atoms_within
 from bounds.prover.normal_form import is_exponential, is_root, logarithm_of
 from bounds.prover.polynomials import ONE, Ring, atoms_of, size, summands
@@ -45,7 +45,9 @@ class _Subtraction(NamedTuple):
 
         taken = form.value if weight is ONE else weight * form.value
         reason = ("subtracting ", taken, ", which is not negative since ", known)
-        return Move(reason, parts, build, cost, told=[left] if known in goal.facts else parts[1:])
+        return Move(
+            reason, parts, build, cost, deters=int(cost == FREE), told=[left] if known in goal.facts else parts[1:]
+        )
 
 
 def use_fact(goal: Goal) -> Iterator[Move]:
@@ -68,7 +70,7 @@ def use_fact(goal: Goal) -> Iterator[Move]:
         is_range = not any(atom.args for atom in atoms_within(option.known)) and len(option.known.free) == 1
         others = [fact for fact in goal.facts if fact is not option.known]
         if not is_range and goal.signed(option.rest, False, others, normal=True).is_plausible:
-            yield option.move(goal, term, others, 0)
+            yield option.move(goal, term, others, FREE if len(option.rest.free) < len(term.free) else 0)
         elif not is_guess:
             yield option.move(goal, term, goal.facts, 0 if len(option.rest.free) < len(term.free) else 2)
 

@@ -33,7 +33,12 @@ def from_anchor(goal: Goal) -> Iterator[Move]:
     for (is_detour, _, is_loose, _), shape, anchor in sorted(options, key=lambda option: option[0]):
         if not is_detour or shape not in served:
             served.append(shape)
-            yield _rising(goal, shape, anchor, is_loose, 2 * is_detour)
+            side = goal.samples.sign(shape.x - anchor)
+            # The samples may have missed the other side.
+            if not side or not goal.shown(ordered(anchor, shape.x, side, False)):
+                yield _rising(goal, shape, anchor, 0, is_loose, 2 * is_detour)
+            if side:
+                yield _rising(goal, shape, anchor, side, is_loose, 2 * is_detour)
 
 
 class _Stretch(NamedTuple):
@@ -53,9 +58,9 @@ def _stretch(goal: Goal, x: Term, anchor: Term, side: int) -> _Stretch:
     return _Stretch(rest + closed, rest + [Term("lt", *fact.args) for fact in closed], known)
 
 
-def _rising(goal: Goal, shape: Shape, anchor: Term, is_loose: bool, cost: int) -> Move:
+def _rising(goal: Goal, shape: Shape, anchor: Term, sign: int, is_loose: bool, cost: int) -> Move:
+    """The sign is that of x - anchor, or 0 if it may be either."""
     x, function = shape.x, shape.function
-    sign = goal.samples.sign(x - anchor)
     sides = [sign] if sign else [1, -1]
     start = replaced(function, {x: anchor})
     at_anchor = goal.signed(start, goal.strict)

@@ -1,26 +1,50 @@
 """Changes of variable, and all that is particular to integers: roundings, first cases and induction."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
-from bounds.kernel.axioms import SYMBOLS, axiom
-from bounds.kernel.logic import assume, generalise, instantiate, specialise
+from bounds.kernel.logic import assume, conjoin
 from bounds.kernel.theorem import Theorem
-from bounds.prover.goals import FREE, Goal, Move, variables_of
-from bounds.prover.instances import atoms_within, wholeness
-from bounds.prover.lemmas import lemma
+from bounds.prover.goals import FINAL, FREE, Goal, Move, variables_of
+from bounds.prover.instances import atoms_within
+from bounds.prover.lemmas import lemma, whole_power, wholeness
 from bounds.prover.normal_form import Promise
+from bounds.prover.polynomials import atoms_of
 from bounds.prover.samples import rational
-from bounds.prover.steps import applied, cut, discharged, linearly, replaced, with_values
+from bounds.prover.steps import applied, cut, discharged, induction, linearly, replaced, with_values
 from bounds.prover.tactics.algebra import difference
 from bounds.prover.tactics.logic import cases, from_facts, is_new_split, negated, relying, substitution
 from bounds.prover.tactics.ranges import limits
-from bounds.prover.tactics.restating import forms_of
-from bounds.terms.binding import Lambda, fresh
+from bounds.prover.tactics.restating import Restatement, forms_of
+from bounds.terms.binding import fresh
 from bounds.terms.term import COMPARISONS, INT, REAL, Term, conjuncts, equal, exp, log, number, variable
 
 _SMALL = 40
 _NEW = "ξ"
+
+
+def drop_rounding(goal: Goal) -> Iterator[Move]:
+    """An integer is at least ceil(u) just if it is at least u, and likewise for floors."""
+    for fact in goal.facts:
+        if fact.op in ("le", "lt") and all(side.sort is INT for side in fact.args):
+            low, high = fact.args
+            rounding = low if low.op == "ceil" else high if high.op == "floor" else None
+            if rounding is not None and rounding not in atoms_within(goal.claim):
+                low, high = (rounding.args[0] if side is rounding else side for side in fact.args)
+                plain = low + 1 <= high if fact.op == "lt" else low <= high
+                part = goal.sub(goal.claim, [plain if other is fact else other for other in goal.facts])
+                build = partial(_with_definition, goal, rounding, [plain])
+                yield Move((), [part], build, FREE, deters=FINAL)
+                return
+
+
+def _definition(rounding: Term) -> Theorem:
+    return lemma("floor" if rounding.op == "floor" else "ceiling", *rounding.args)
+
+
+def _with_definition(goal: Goal, rounding: Term, facts: Sequence[Term], theorem: Theorem) -> Theorem:
+    return from_facts(goal, theorem, facts, _definition(rounding))
 
 
 def name_rounding(goal: Goal) -> Iterator[Move]:
@@ -29,14 +53,13 @@ def name_rounding(goal: Goal) -> Iterator[Move]:
     if rounding is None or goal.claim.op not in COMPARISONS:
         return
     name = fresh("m", INT, [goal.claim, *goal.facts])
-    definition = lemma("floor" if rounding.op == "floor" else "ceiling", *rounding.args)
-    sides = conjuncts(definition.conclusion)
+    sides = conjuncts(_definition(rounding).conclusion)
     part = goal.sub(
         replaced(goal.claim, {rounding: name}), [replaced(f, {rounding: name}) for f in (*goal.facts, *sides)]
     )
 
     def build(theorem: Theorem) -> Theorem:
-        return from_facts(goal, with_values(theorem, {name: rounding}), sides, definition)
+        return _with_definition(goal, rounding, sides, with_values(theorem, {name: rounding}))
 
     yield Move(("writing ", name, " for ", rounding), [part], build, FREE, deters=3)
 
@@ -86,13 +109,31 @@ def _relaxed(goal: Goal) -> Move | None:
 
 
 def _with_gap(goal: Goal, fact: Term) -> tuple[Term, Promise | None]:
+    """a + 1 <= b for a fact a < b between integers, and what it takes beyond linear arithmetic to get it."""
     if fact.op != "lt" or any(x.sort is not INT for x in variables_of(fact)):
         return fact, None
     low, high = fact.args
     if low.sort is high.sort is INT:
         return (number(low.value + 1) if low.op == "number" else low + 1) <= high, None
-    form = next((form for form in forms_of(goal, high - low) if form.value.sort is INT), None)
-    return (form.value >= 1, form.proof) if form else (fact, None)
+    for form in forms_of(goal, high - low):
+        powers = [atom for atom in atoms_of(form.value) if _is_whole_power(goal, atom)]
+        if replaced(form.value, {power: Term("floor", power) for power in powers}).sort is INT:
+            return form.value >= 1, partial(_gap, goal, form, powers)
+    return fact, None
+
+
+def _is_whole_power(goal: Goal, atom: Term) -> bool:
+    if atom.op != "pow" or any(arg.sort is not INT for arg in atom.args):
+        return False
+    base, exponent = atom.args
+    return base.op == "number" and base.value > 0 and goal.shown(exponent >= 0) is not None
+
+
+def _gap(goal: Goal, form: Restatement, powers: Sequence[Term]) -> Theorem:
+    laws = [whole_power(int(power.args[0].value), power.args[1]) for power in powers]
+    whole = [applied(law, goal.setting.needed(law.conclusion.args[0])) for law in laws]
+    rounded = replaced(form.value, {power: Term("floor", power) for power in powers})
+    return conjoin(form.proof(), *whole, wholeness(rounded))
 
 
 def first_case(goal: Goal) -> Iterator[Move]:
@@ -127,7 +168,7 @@ def zero_base(goal: Goal) -> Iterator[Move]:
                 goal.sub(base < 0),
                 goal.facts,
                 law,
-                *wholeness(exponent),
+                wholeness(exponent),
             )
             return
         if is_new_split(goal, base >= 0):
@@ -135,23 +176,22 @@ def zero_base(goal: Goal) -> Iterator[Move]:
             return
 
 
-def induction(goal: Goal) -> Iterator[Move]:
+def by_induction(goal: Goal) -> Iterator[Move]:
     """On an integer that stands in an exponent, or at the end of a sum."""
     exponents = [atom.args[1] for atom in atoms_within(goal.claim) if atom.op in ("pow", "sum")]
     for n in _integers(goal) if goal.claim.op in COMPARISONS and goal.as_written else ():
         if any(n.value in exponent.free for exponent in exponents) and (found := _least(goal, n)):
-            yield _by_induction(goal, n, *found)
+            yield _induction(goal, n, *found)
 
 
-def _by_induction(goal: Goal, n: Term, first: Term, starts: Goal) -> Move:
+def _induction(goal: Goal, n: Term, first: Term, starts: Goal) -> Move:
     rest = [fact for fact in goal.facts if n.value not in fact.free]
     base = goal.sub(replaced(goal.claim, {n: first}), rest)
     step = goal.sub(replaced(goal.claim, {n: n + 1}), [*rest, first <= n, goal.claim])
 
     def build(at_first: Theorem, at_next: Theorem) -> Theorem:
-        rule = instantiate(axiom("induction"), {SYMBOLS["holds"]: Lambda((n,), goal.claim), SYMBOLS["m"]: first})
-        steps = generalise(n, discharged([first <= n, goal.claim], at_next))
-        return applied(specialise(linearly(rule.conclusion.args[1], rule, at_first, steps), n), starts.theorem())
+        general = induction(n, first, goal.claim, at_first, discharged([first <= n, goal.claim], at_next))
+        return applied(general, starts.theorem())
 
     has_sum = any(atom.op == "sum" for atom in atoms_within(goal.claim))
     return Move(("by induction on ", n, " from ", first), [base, step], build, -2 * has_sum)
@@ -188,4 +228,4 @@ def _changed(goal: Goal, x: Term, u: Term, old: Term, new: Term) -> Move:
         is_inverse = linearly(equal(x, back), goal.normal.zero(x - back))
         return cut(with_values(general, {u: new}), is_inverse, goal.setting.needed(new > 0))
 
-    return Move(move.reason, move.parts[1:], build, 0 if len(goal.claim.free) == 1 else 2)
+    return Move(move.reason, move.parts[1:], build, FREE if len(goal.claim.free) == 1 else 2)
