@@ -74,6 +74,7 @@ def prove_goal(goal: Term, facts: Sequence[Theorem], budget: Budget) -> Theorem 
 
     Applied and random symbols, sums, probabilities and quantified formulas are unknowns here.
 
+    >>> from bounds.kernel.logic import assume
     >>> from bounds.terms.parsing import parse
     >>> prove_goal(parse("(1 - p)^n <= exp(-n*p)"), [assume(parse("p < 1 and n >= 0"))], Budget(1))
     p < 1 and n >= 0 ⊢ (1 - p)^n <= exp(-n*p)

@@ -17,6 +17,7 @@ from bounds.terms.numbers import Number, whole
 
 MAX_BYTES = 50 * 10**6
 MAX_WORKERS = 1024
+_SPELLINGS = {"claim": "claim", "given": "given", "givens": "given", "integers": "integers", "integer": "integers"}
 
 
 @dataclass(frozen=True)
@@ -82,31 +83,24 @@ def _entry(line: tuple[int, str], seconds: float) -> Entry:
         )
     except InputError as error:
         return Entry(number, name, error=str(error))
+    except Exception as error:  # Even a fault of ours must not lose the other lines.
+        return Entry(number, name, error=f"the prover failed with {quoted(repr(error))}")
 
 
 def _record(text: str) -> dict[str, Any]:
     if "\ufffd" in text:
         raise InputError("the line is not valid UTF-8: save the file in that encoding")
     try:
-        record = json.loads(
-            text,
-            parse_constant=str,
-            parse_float=lambda digits: float(digits) if len(digits) < 20 and "e" not in digits.lower() else digits,
-        )
+        record = json.loads(text, parse_constant=str, parse_float=str)  # So that any id can be written back.
     except (ValueError, RecursionError) as error:
-        raise InputError(
-            f"{quoted(text.strip())} is not one JSON object: {getattr(error, 'msg', 'it is too large')}"
-        ) from None
+        problem = getattr(error, "msg", "it is too large")
+        raise InputError(f"{quoted(text.strip())} is not one JSON object: {problem}") from None
     if not isinstance(record, dict):
         raise InputError(f'{quoted(text.strip())} is not a JSON object such as {{"claim": "x < x + 1"}}')
     for key in record:
-        if key not in _KEYS and (meant := _SPELLINGS.get(key.strip().lower())) and meant not in record:
+        if (meant := _SPELLINGS.get(key.strip().lower())) and meant not in record:
             raise InputError(f"the key {quoted(key)} would be ignored: write {meant!r}")
     return record
-
-
-_KEYS = ("id", "claim", "given", "integers")
-_SPELLINGS = {**{key: key for key in _KEYS[1:]}, "givens": "given", "integer": "integers"}
 
 
 def _texts(record: dict[str, Any], key: str) -> list[str]:

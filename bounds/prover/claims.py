@@ -66,11 +66,9 @@ def prove(
         _judgement(part, hypotheses, decide(part, hypotheses, work.share(1 / (len(parts) - done))))
         for done, part in enumerate(parts)
     ]
-    return (
-        links[0]
-        if len(links) == 1
-        else replace(_judgement(statement, hypotheses, _joined(statement, stated, links)), links=tuple(links))
-    )
+    if len(links) == 1:
+        return links[0]
+    return replace(_judgement(statement, hypotheses, _joined(statement, stated, links)), links=tuple(links))
 
 
 def _joined(claim: Term, hypotheses: Sequence[Term], links: Sequence[Judgement]) -> Decision:

@@ -1,5 +1,6 @@
-"""Normal forms, signs of sums and products, and the use of a fact to remove an atom."""
+"""Normal forms, the signs of sums and products, and the moves to a goal's logarithmic or squared form."""
 
+import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache, partial
@@ -117,19 +118,18 @@ def factorise(goal: Goal) -> Iterator[Move]:
     weight, powers = ring.factors(top, bottom)
     if not powers or (len(powers) == 1 and powers[0][1] == 1 and abs(weight) == 1):
         return
-    signs = [1 if power % 2 == 0 else goal.samples.sign(ring.term(factor)) for factor, power in powers]
-    if None in signs:
-        factor = ring.term(powers[signs.index(None)][0])
+    guesses = [1 if power % 2 == 0 else goal.samples.sign(ring.term(factor)) for factor, power in powers]
+    if None in guesses:
+        factor = ring.term(powers[guesses.index(None)][0])
         yield cases(goal, [factor > 0, factor < 0, equal(factor, 0)], deters=2)
         return
-    signs = [sign or 1 for sign in signs]
-    for sign in signs:
-        weight *= sign or 1
+    signs = [guess or 1 for guess in guesses]
+    weight *= math.prod(signs)
     if weight < 0:  # The samples cannot tell the sign of the last odd factor, or there are none.
         odd = [n for n, (_, power) in enumerate(powers) if power % 2]
         if not odd:
             return
-        signs[odd[-1]], weight = -(signs[odd[-1]] or 1), -weight
+        signs[odd[-1]], weight = -signs[odd[-1]], -weight
     factors = [(ring.term(sign * factor), power) for sign, (factor, power) in zip(signs, powers, strict=True)]
 
     def condition(factor: Term, power: int) -> Term | None:
@@ -153,11 +153,13 @@ def factorise(goal: Goal) -> Iterator[Move]:
         for part in parts
         if len(summands(part.claim.args[-1])) > 1 and any(a.args for a in atoms_within(part.claim))
     ]
-    reason = (
+    reason: tuple[str | Term, ...] = (
         ("by the signs of the factors of ", product(factors, weight))
         if len(told) != 1
         else ("as its other factors are not negative",)
     )
+    if len(factors) == 1 and factors[0][1] == 1:
+        reason, told = (), parts
     yield Move(reason, parts, build, deters=2 if keeps_divisor else FINAL, told=told)
 
 

@@ -1,6 +1,7 @@
 """Hand the goal to Z3, with instances of lemmas."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from bounds.kernel.logic import assume
 from bounds.kernel.smt import Theory
@@ -41,7 +42,7 @@ def _circles(goal: Goal) -> list[list[Term]]:
         [fact for fact, new in zip(goal.facts, strangers, strict=True) if not any(atom.args for atom in new)],
         list(goal.facts),
     ]
-    return [facts for n, facts in enumerate(circles) if n == 2 or facts != circles[n + 1]]
+    return [facts for facts, wider in pairwise(circles) if facts != wider] + circles[-1:]
 
 
 def _theories(formulas: Sequence[Term]) -> list[Theory]:
@@ -75,9 +76,8 @@ def thoroughly(goal: Goal) -> Iterator[Move]:
             return
         if goal.sub(goal.claim, facts).is_plausible:
             lemmas = unary_instances(formulas)
-            for theory, work in [(Theory.REAL, _THOROUGH)] + [(Theory.MIXED, _THOROUGH // 10)] * (
-                Theory.MIXED in _theories(formulas)
-            ):
+            for theory in _theories(formulas):
+                work = _THOROUGH if theory is Theory.REAL else _THOROUGH // 10
                 if theorem := ask(goal.claim, [*map(assume, facts), *lemmas], theory, work, goal.budget).theorem:
                     yield goal.settle(_reason(lemmas, formulas), theorem)
                     return

@@ -1,0 +1,192 @@
+import json
+import os
+import subprocess
+import sys
+from dataclasses import FrozenInstanceError
+from fractions import Fraction
+
+import pytest
+import sympy
+
+from bounds.kernel.axioms import ARITHMETIC
+from bounds.kernel.definedness import establishes
+from bounds.prover.claims import prove
+from bounds.terms.errors import InputError
+from bounds.terms.parsing import parse
+
+
+@pytest.mark.parametrize(
+    ("claim", "hypothesis"),
+    [("x/x == 1", "x != 0"), ("exp(log(x)) == x", "x > 0"), ("sqrt(x)^2 == x", "x >= 0"), ("0*log(x) == 0", "x > 0")],
+)
+def test_definedness_is_part_of_the_claim(claim, hypothesis):
+    judgement = prove(claim)
+    assert judgement.verdict == "refuted"
+    assert "undefined" in judgement.notes[0]
+    assert prove(claim, given=hypothesis)
+
+
+def test_a_pole_at_one_point_is_found():
+    assert prove("exp(1/(x - 3.7)) > 0").witness == {"x": Fraction(37, 10)}
+
+
+def test_a_hypothesis_asserts_its_own_definedness():
+    assert prove("x > 0", given="log(x) < 5")
+
+
+@pytest.mark.parametrize(
+    ("claim", "verdict"),
+    [
+        ("log(1 + 10^-10) <= 0", "refuted"),
+        ("floor(log(2^31 - 1, 2) + 1) == 31", "proved"),
+        ("max(log(1 + 10^-10), 10^-20) > 10^-11", "proved"),
+        ("exp(2^-40) <= 1 + 2^-40", "refuted"),
+        ("ceil(1074*log(1/0.125)/log(2)) == 3222", "proved"),
+        ("log(-1)^0 == 1", "refuted"),
+        ("0^0 == 1", "proved"),
+        ("1/0 == 1/0", "refuted"),
+        ("N + S + E + gamma + lambda < N + S + E + gamma + lambda + 1", "proved"),
+    ],
+)
+def test_traps_of_other_libraries(claim, verdict):
+    assert prove(claim).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("given", "integers"),
+    [
+        (["x > 1", "x < 0"], []),
+        (["exp(x) < 1 + x"], []),
+        (["0 < x < 1"], ["x"]),
+        (["x > 0", "log(1 + x) < 2*x/(2 + x)"], []),
+        (["1/0 < x"], []),
+        (["y > 1", "log(y) < 0"], []),
+    ],
+)
+def test_contradictory_hypotheses_are_vacuous(given, integers):
+    judgement = prove("x <= x", given=given, integers=integers)
+    assert judgement.verdict == "vacuous"
+    assert not judgement
+
+
+def test_hypotheses_without_a_rational_example():
+    assert prove("x < 2", given="x == sqrt(2)").notes == ()
+    assert "No point" in prove("x < 1", given="x*exp(x) == 1", budget=0.5).notes[0]
+    unknown = prove("x < 1", given="x == sqrt(2)", budget=0.2)
+    assert unknown.verdict == "unknown"
+    assert "seems false" in unknown.notes[0]
+
+
+def test_a_proof_carries_its_theorem_and_axioms():
+    judgement = prove("ln(1 + λ) ≥ 2*λ/(2 + λ)", given="λ ≥ 0")
+    assert establishes(judgement.theorem, parse("log(1 + λ) >= 2*λ/(2 + λ)"), [parse("λ >= 0")])
+    assert "mean value theorem" in judgement.axioms
+    assert set(judgement.axioms) <= {*ARITHMETIC, "Z3", "Arb", "mean value theorem"}
+    with pytest.raises(FrozenInstanceError):
+        judgement.verdict = "refuted"
+
+
+def test_each_link_of_a_chain_has_its_verdict():
+    judgement = prove("x/(1 + x) <= log(1 + x) < x", given="x > -1")
+    assert [link.verdict for link in judgement.links] == ["proved", "refuted"]
+    assert (judgement.verdict, judgement.witness) == ("refuted", {"x": 0})
+    whole = prove("x/(1 + x) <= log(1 + x) <= x", given="x > -1")
+    assert establishes(whole.theorem, parse("x/(1 + x) <= log(1 + x) <= x"), [parse("x > -1")])
+
+
+def test_a_chain_s_witness_names_each_variable():
+    assert set(prove("0 < x <= x + y^2").witness) == {"x", "y"}
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "sum(i for i in range(n)) == n*(n - 1)/2",
+        "sum(1/i for i in range(1, n + 1)) <= 1 + log(n)",
+        "sum(1/sqrt(i) for i in range(1, n + 1)) <= 2*sqrt(n)",
+        "sum(x^i for i in range(n))*(1 - x) == 1 - x^n",
+        "sum(n*i for i in range(4)) == 6*n",
+        "all(i < n^2 for i in range(n))",
+    ],
+)
+def test_sums_and_quantifiers(claim):
+    assert prove(claim, given="n >= 1", integers="n")
+
+
+def test_a_false_bound_on_a_sum():
+    witness = prove("sum(1/i for i in range(1, n + 1)) <= 4", given="n >= 1", integers="n").witness
+    assert sum(Fraction(1, i) for i in range(1, int(witness["n"]) + 1)) > 4
+
+
+def test_unknown_shows_the_open_goal():
+    judgement = prove("n^(1/n) <= 1 + 2/sqrt(n)", given="n >= 1", budget=0.1)
+    assert (judgement.verdict, judgement.open_given) == ("unknown", ("n >= 1",))
+    assert judgement.open_goal.endswith(">= 0")
+
+
+@pytest.mark.parametrize(
+    "claim",
+    [
+        "sum(1/i^2 for i in range(1, 90000)) <= 2",
+        "sum(sum(sum(i*j*k*x^2 for k in range(200)) for j in range(200)) for i in range(200)) >= 0",
+        "(((x + 1)^24 + 1)^24 + 1)^24 >= x",
+        "+".join(f"abs(x{n})" for n in range(90)) + ">= abs(" + "+".join(f"x{n}" for n in range(90)) + ")",
+    ],
+)
+def test_the_budget_ends_a_large_problem(claim):
+    assert prove(claim, budget=0.2).verdict == "unknown"
+
+
+def test_sympy_relations_and_their_assumptions():
+    x, n = sympy.Symbol("x", positive=True), sympy.Symbol("n", integer=True)
+    judgement = prove((1 + x) ** n >= 1 + n * x, given=[n >= 0])
+    assert (judgement.verdict, judgement.given, judgement.integers) == ("proved", ("n >= 0", "x > 0"), ("n",))
+    assert prove("n >= 1", given=n > 0)
+
+
+@pytest.mark.parametrize(
+    ("claim", "options", "message"),
+    [
+        (True, {}, "give it as text"),
+        (sympy.log(1 + sympy.Rational(1, 10**10)) <= 0, {}, "give it as text"),
+        (sympy.Symbol("x") + 1, {}, "not a statement"),
+        (sympy.Function("f")(1) >= 0, {}, "bounds check"),
+        ("e^x > 0", {}, r"write exp\(x\)"),
+        ("x > 0", {"given": "e^x > 1"}, r"write exp\(x\)"),
+        ("pi > 3", {}, "ambiguous"),
+        ("P(x > 0) <= 1", {}, "bounds check"),
+        ("surely(x > 0)", {}, "bounds check"),
+        ("n >= 0", {"integers": ["m"]}, "'m' is in neither"),
+        ("2x > 0", {}, "character 2"),
+        ("x > 0", {"budget": 0}, "budget = 0"),
+        ("x > 0", {"given": ["x > 0"] * 101}, "limit of 100"),
+        ("__import__('os') > 0", {}, "not a sign"),
+    ],
+)
+def test_bad_input(claim, options, message):
+    with pytest.raises(InputError, match=message):
+        prove(claim, **options)
+
+
+def test_e_and_pi_may_be_variables():
+    assert prove("e^2 < e", given="0 < e < 1")
+    assert prove("pi^2 < 10", given="3.14 < pi < 3.15")
+    assert "exp(1)" in prove("x*log(x) >= -1/e", given="x > 0").notes[-1]
+
+
+def test_text_needs_no_sympy_and_results_repeat_between_processes():
+    program = """
+import json, sys
+from bounds.prover.claims import prove
+problems = [("x >= a*log(x)", "a > 0 and x > 0 and x >= a*log(a)"), ("x*y <= exp(x) + y*log(y) - y", "y > 0")]
+results = {claim: repr((j := prove(claim, given=given), j.proof)) for claim, given in problems[:: int(sys.argv[1])]}
+print(json.dumps([results, "sympy" in sys.modules]))
+"""
+    first, second = (
+        json.loads(
+            subprocess.check_output([sys.executable, "-c", program, order], env={**os.environ, "PYTHONHASHSEED": seed})
+        )
+        for order, seed in (("1", "1"), ("-1", "2"))
+    )
+    assert first == second
+    assert first[1] is False
