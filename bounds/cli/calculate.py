@@ -142,7 +142,6 @@ def sweep(
         "resolution": resolution,
     }
     check_writable(csv, latex, plot)
-    renderers = {path: render for path, render in ((csv, sweep_csv), (latex, sweep_latex)) if path}
     if plot:
         file_format = plot_format(plot)
         check_plottable(read_axes(**given).values())
@@ -150,8 +149,14 @@ def sweep(
         points = bounds.sweep(**given, calibrate=bounds.calibrate if calibrate else None, progress=update)
     # Neither a file that cannot be written nor a closed pipe may lose the other's output.
     try:
-        files: dict[Path, str | bytes] = {path: render(points) for path, render in renderers.items()}
-        write_files(files | ({plot: sweep_plot(points, file_format)} if plot else {}))
+        files: dict[Path, str | bytes] = {}
+        if csv:
+            files[csv] = sweep_csv(points)
+        if latex:
+            files[latex] = sweep_latex(points, latex.stem)
+        if plot:
+            files[plot] = sweep_plot(points, file_format)
+        write_files(files)
     finally:
         if as_json:
             display_json(sweep_json(points))

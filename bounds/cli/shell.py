@@ -108,7 +108,7 @@ def start() -> None:
     application = TerminalIPythonApp.instance(config=config, user_ns=namespace())
     application.initialize(argv=[])
     shell: Any = application.shell
-    shell.set_custom_exc((InputError,), _one_line)
+    shell.set_custom_exc((InputError, KeyboardInterrupt), _one_line)
     formatter = shell.display_formatter.formatters["text/plain"]
     formatter.for_type(sympy.Basic, _draw)
     for path, (module, renderer) in _RENDERERS.items():
@@ -179,7 +179,7 @@ def _draw(expression: Any, printer: Any, cycle: bool) -> None:
 
 
 def _one_line(shell: Any, kind: Any, error: BaseException, traceback: Any, tb_offset: Any = None) -> list[str]:
-    notify(f"error: {printable(str(error))}")
+    notify("\nStopped." if isinstance(error, KeyboardInterrupt) else f"error: {printable(str(error))}")
     return []
 
 

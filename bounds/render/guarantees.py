@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from bounds.calculator.budget import OverBudget, Solution, Solved
 
 _LONGEST_COMPLEMENT = 10
-_NEXT = "`bounds validate`, with the same options, holds these bounds against simulation."
+_NEXT = "To confirm by simulation, give the same options to\n`bounds validate sharp-continuous sharp-discrete`."
 
 
 def problem_json(problem: Problem) -> dict[str, object]:
@@ -70,7 +70,7 @@ def bounds_text(answer: Bounds) -> "list[RenderableType]":
     parts += ["", wrapped("Each K holds for its own step only: a much smaller step needs a larger K.")]
     if isinstance(answer.sharp.continuous, Guarantee):
         parts.append(wrapped(_stopping(answer)))
-    return [*parts, wrapped(_paper_terms(answer)), wrapped(_NEXT)]
+    return [*parts, wrapped(_paper_terms(answer)), _NEXT]
 
 
 def solution_text(solution: "Solution") -> "list[RenderableType]":

@@ -95,7 +95,7 @@ def _grid(table: Table, part: slice, compare: bool) -> "list[RenderableType]":
 def _heading_text(column: str) -> str:
     if column in SHARP_COLUMNS:
         return "sharp\n" + symbol_text(SHARP_COLUMNS[column])
-    return symbol_text(COLUMNS[column]) + "\n×1e-4" * (column == "mu*")
+    return symbol_text(COLUMNS[column]) + "\n/1e-4" * (column == "mu*")
 
 
 def _heading_latex(column: str) -> str:

@@ -1,5 +1,6 @@
 """A sweep for the terminal, and as JSON, CSV and LaTeX."""
 
+import re
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import TYPE_CHECKING
@@ -7,8 +8,9 @@ from typing import TYPE_CHECKING
 from bounds.calculator.answers import ALGORITHMS, CONTINUOUS, Algorithm, Guarantee, Step
 from bounds.calculator.grid import Sweep, SweepPoint
 from bounds.render.guarantees import bounds_json, number_text, problem_json, problem_text, ratio_text
-from bounds.render.latex import booktabs, number_latex, symbol_latex
+from bounds.render.latex import booktabs, escaped, number_latex, symbol_latex
 from bounds.render.tabular import csv_text, table_or_lines
+from bounds.results.paper import PAPER
 from bounds.results.typesetting import symbol_text
 from bounds.terms.numbers import written
 
@@ -73,8 +75,9 @@ def sweep_text(sweep: Sweep) -> "Iterator[RenderableType]":
         yield _ESTIMATE + (f" {len(reasons)} points have none; the first because {reasons[0]}" if reasons else "")
 
 
-def sweep_latex(sweep: Sweep) -> str:
-    """booktabs tables to \\input, each short enough for a page."""
+def sweep_latex(sweep: Sweep, name: str = "sweep") -> str:
+    """booktabs tables to \\input, each short enough for a page. The labels hold `name`, so that sweeps do not clash."""
+    prefix = re.sub("[^A-Za-z0-9]+", "-", name)
     varied = varied_symbols(sweep)
     given = {name: value for name, value in sweep[0].problem.values.items() if name not in varied}
     fixed = ", ".join(f"${symbol_latex(name)} = {number_latex(x)}$" for name, x in given.items() if isinstance(x, Step))
@@ -84,9 +87,10 @@ def sweep_latex(sweep: Sweep) -> str:
         headings += _headings(sweep, "$K$", f"${symbol_latex(algorithm.step_symbol)}$")
         rows = [_row(point, algorithm, _cell_latex, "--") for point in sweep]
         caption = f"{algorithm.name}{' for ' * bool(fixed)}{fixed}. Each $K$ holds at the step beside it."
+        caption += f" The paper is {escaped(PAPER)}; the ratio is of its $K$ to the sharp one."
         caption += f" {_ESTIMATE}" * bool(sweep[0].calibrated)
         for page, start in enumerate(range(0, len(rows), _ROWS_A_PAGE), 1):
-            label = f"tab:sweep-{algorithm.key}-{page}"
+            label = f"tab:{prefix}-{algorithm.key}-{page}"
             tables.append(booktabs(headings, rows[start : start + _ROWS_A_PAGE], caption=caption, label=label))
     # LaTeX can hold only so many floats back.
     return "% Needs \\usepackage{booktabs}.\n" + ("\\clearpage\n" if len(tables) > 2 else "\n").join(tables)

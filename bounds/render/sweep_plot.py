@@ -83,11 +83,11 @@ def _axis(set_scale: Callable[..., None], symbol: str, values: Iterable[Step]) -
 
 
 def _label_narrow_axis(axes: Any) -> None:
-    """Plain numbers at 1, 2 and 5, where powers of ten would be too few and their multiples would collide."""
+    """Plain numbers at a few round values, where powers of ten would be too few and their multiples would collide."""
     from matplotlib import ticker
 
     low, high = axes.get_xlim()
     if axes.get_xscale() == "log" and high < 200 * low:
-        axes.xaxis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5)))
+        axes.xaxis.set_major_locator(ticker.LogLocator(subs=(1, 2, 5) if high < 30 * low else (1, 3)))
         axes.xaxis.set_major_formatter(ticker.StrMethodFormatter("{x:g}"))
         axes.xaxis.set_minor_formatter(ticker.NullFormatter())

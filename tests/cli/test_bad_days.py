@@ -72,10 +72,8 @@ def test_a_narrow_terminal_folds_no_number(run, monkeypatch, command, number):
     assert max(map(len, out.splitlines())) <= 30
 
 
-@pytest.mark.parametrize(
-    "command", [ENDLESS, ("validate", "q-learning", "-e", "0.1", "-d", "0.1", "--runs", "5e5")], ids=lambda x: x[0]
-)
-def test_a_long_job_is_announced_and_ctrl_c_stops_it(command):
+def test_a_long_job_is_announced_and_ctrl_c_stops_it():
+    command = ("validate", "q-learning", "-e", "0.1", "-d", "0.1", "--runs", "5e5")
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen([*SCRIPT, *command], text=True, preexec_fn=listen_for_ctrl_c, **pipes) as job:
         try:

@@ -136,6 +136,7 @@ def test_sweep_says_the_same_in_each_format(run, tmp_path):
             )
             assert f"{discrete['K']} {discrete['resolution']}" in flat(text)
             assert f"{discrete['K']} & {discrete['resolution']}" in latex
+    assert r"\label{tab:a-discrete-1}" in latex
     assert files["plot"].read_bytes().startswith(b"\x89PNG")
 
 

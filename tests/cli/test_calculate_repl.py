@@ -19,6 +19,7 @@ def test_a_session(tmp_path):
         "simulate(means='0.7,0.5', mu=0.1, steps=5, epsilon=0.1, runs=10)",
         "validate(names='sharp-discrete', epsilon=0.1, delta=0.1, theta=1, runs=10)",
         "calibrate(epsilon=0.4, delta=0.4, theta=1)",
+        "import signal; signal.raise_signal(signal.SIGINT)",
         "[(), (1, [2])]",
     ]
     session = subprocess.run(
@@ -37,6 +38,7 @@ def test_a_session(tmp_path):
         assert expected in session.stdout
     assert not re.search(r"(Report|Judgement|Validation)\(", session.stdout)
     assert "error: N = 3 is out of range: it needs N >= 6" in session.stderr
+    assert "Stopped." in session.stderr
     assert "Traceback" not in session.stdout + session.stderr
 
 
