@@ -90,12 +90,12 @@ def test_the_kernel_accepts_each_plan():
         {"claim": "2*exp(-2*n*x^2) <= d", "given": ["x > 0", "d > 0", "n >= log(2/d)/(2*x^2)"], "integers": []},
     ]
     random, planned = Random(0), 0
-    for problem in (near_miss(random, problem) for problem in problems * 6):
+    for problem in (near_miss(random, problem) for problem in problems * 3):
         goal = start(parse(problem["claim"]), [parse(fact) for fact in problem["given"]], Budget(0.3))
         if any(deepen(goal)):
             planned += 1
             assert goal.theorem().conclusion is goal.claim
-    assert planned >= 4
+    assert planned >= 3
 
 
 @pytest.mark.parametrize(

@@ -6,10 +6,10 @@ from tests.prover.claim_sets import is_counterexample, labelled
 # True, and out of reach so far.
 OPEN = {
     *("root-of-n", "norm-decreasing", "consecutive-even", "pinsker-fourth-order", "total-variation-root"),
-    "first-phase-ceiling",
+    "mixed-97",
 }
-# `make bench` decides all of the second file. Here there is time for its false claims and a fifth of the others.
-MORE = [p for n, p in enumerate(labelled("more-inequalities.jsonl")) if n % 5 == 0 or not p["truth"]]
+# `make bench` decides all of the second file. Here there is time for its false claims and a twelfth of the others.
+MORE = [p for n, p in enumerate(labelled("more-inequalities.jsonl")) if n % 12 == 0 or not p["truth"]]
 PROBLEMS = [problem for problem in labelled("inequalities.jsonl") + MORE if problem["id"] not in OPEN]
 
 

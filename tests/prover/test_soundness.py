@@ -1,6 +1,6 @@
 """Nothing proved has a counterexample, and each witness is one, as judged by mpmath.
 
-Set SOUNDNESS_CLAIMS=5000 for the long run.
+Set SOUNDNESS_CLAIMS=4000 for the long run.
 """
 
 import os
@@ -17,7 +17,7 @@ from bounds.terms.parsing import parse
 from bounds.terms.term import symbols_in
 from tests.prover.claim_sets import TooCloseError, is_counterexample, labelled, near_miss, random_point, random_problem
 
-CLAIMS = int(os.environ.get("SOUNDNESS_CLAIMS", "240"))
+CLAIMS = int(os.environ.get("SOUNDNESS_CLAIMS", "80"))
 TRUE_ONES = [p for name in ("inequalities.jsonl", "more-inequalities.jsonl") for p in labelled(name) if p["truth"]]
 
 

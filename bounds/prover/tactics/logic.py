@@ -179,20 +179,29 @@ def substitution(goal: Goal, old: Term, new: Term, basis: Goal, facts: Sequence[
 
 
 def use_equation(goal: Goal) -> Iterator[Move]:
+    """Solve an equation for the variable whose removal leaves the smallest problem."""
+    whole = all_of(goal.claim, *goal.facts)
     options = [
-        (x.sort is INT and value.sort is not INT, x not in fact.args, size(value), x, value, fact)
+        (_loses_integer(goal, x, value), size(value) * _occurrences(x, whole), x not in fact.args, x, value, fact)
         for fact in goal.facts
         if fact.op == "eq"
         for x in variables_of(fact)
         for value in solutions(*fact.args, x)
     ]
     for *_, x, value, fact in sorted(options, key=lambda option: option[:3])[:3]:
-        equation = goal.sub(equal(x, value))
-        if equation.solve(0):
+        if (equation := goal.sub(equal(x, value))).solve(0):
             domain = [part for part in conjuncts(defined(value)) if part not in goal.facts and goal.shown(part)]
             move = substitution(goal, x, value, equation, [other for other in goal.facts if other is not fact] + domain)
-            yield relying(move, *map(goal.sub, domain))
+            yield replace(relying(move, *map(goal.sub, domain)), deters=2 if x.sort is not (x + value).sort else FINAL)
             return
+
+
+def _loses_integer(goal: Goal, x: Term, value: Term) -> bool:
+    return x.sort is INT and value.sort is not INT and x.value in goal.claim.free
+
+
+def _occurrences(x: Term, term: Term) -> int:
+    return 1 if term is x else sum(_occurrences(x, arg) for arg in term.args if x.value in arg.free)
 
 
 def branches(goal: Goal) -> Iterator[Move]:
