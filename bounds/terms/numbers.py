@@ -56,7 +56,7 @@ def written(number: Fraction | int) -> str:
     sign, digits, _ = Decimal(scaled).as_tuple()
     kept = "".join(map(str, digits)).rstrip("0")
     decimal = Decimal(f"{'-' * sign}{kept}e{len(digits) - len(kept) - places}") if kept else Decimal(0)
-    return format(decimal, "f" if -7 < decimal.adjusted() < 16 else "e").replace("e+", "e")
+    return format(decimal, "f" if -7 < decimal.adjusted() < max(16, len(kept)) else "e").replace("e+", "e")
 
 
 def brief(number: Fraction | int) -> str:
