@@ -8,12 +8,12 @@ from pathlib import Path
 
 import sympy
 import z3
-from timing import BOUNDS, command_time, import_sympy_time, report
 
 from bounds.prover.claims import prove
 from bounds.terms.parsing import parse
 from bounds.terms.symbolic import to_sympy
-from bounds.terms.term import INT, conjuncts
+from bounds.terms.term import INT, all_of, conjuncts
+from tests.benchmarks.timing import BOUNDS, command_time, import_sympy_time, report
 
 DATA = Path(__file__).parents[1] / "data"
 SECONDS = 5
@@ -41,21 +41,23 @@ def ours(name):
 
 
 def by_sympy(claim, given):
-    """Simplify under the signs that the hypotheses give, then ask, then solve if there is one variable."""
-    relation, facts = to_sympy(claim), [to_sympy(part) for fact in given for part in conjuncts(fact)]
-    signed = {}
+    """Write each variable as its lower limit plus a positive symbol, and simplify. Then solve, and then ask."""
+    relation, *facts = (to_sympy(part).doit() for part in (claim, *conjuncts(all_of(*given))))
+    shifted = {}
     for fact in facts:
-        if fact.rel_op != "==" and fact.lts.is_number and fact.lts >= 0 and fact.gts.is_Symbol:
-            sign = "positive" if fact.lts > 0 or fact.rel_op == "<" else "nonnegative"
-            signed[fact.gts] = sympy.Symbol(fact.gts.name, **{**fact.gts.assumptions0, sign: True})
-    if sympy.simplify(relation.subs(signed).doit()) is sympy.true:
+        if isinstance(fact, sympy.Le | sympy.Lt) and fact.lhs.is_number and fact.rhs.is_Symbol:
+            sign = "positive" if isinstance(fact, sympy.Lt) else "nonnegative"
+            shifted[fact.rhs] = fact.lhs + sympy.Dummy(**{sign: True})
+    if (signed := relation.subs(shifted)) is sympy.true or sympy.simplify(signed) is sympy.true:
+        return True
+    if signed is not sympy.false and signed.func(sympy.factor(signed.lhs - signed.rhs), 0) is sympy.true:
         return True
     if len(symbols := sympy.Tuple(relation, *facts).free_symbols) == 1:
         [x] = symbols
-        domain = sympy.Intersection(sympy.Reals, *(sympy.solveset(fact.doit(), x, sympy.Reals) for fact in facts))
-        if sympy.solveset((~relation).doit(), x, domain) is sympy.EmptySet:
+        domain = sympy.Intersection(sympy.Reals, *(sympy.solveset(fact, x, sympy.Reals) for fact in facts))
+        if sympy.solveset(~relation, x, domain) is sympy.EmptySet:
             return True
-    return sympy.ask(relation.doit(), sympy.And(*facts)) is True
+    return sympy.ask(relation, sympy.And(*facts)) is True
 
 
 def by_z3(claim, given):
