@@ -12,6 +12,7 @@ from .learning.populations import population as population
 from .learning.q_bounds import q_learning as q_learning
 from .learning.q_learner import q_learner as q_learner
 from .learning.xcs import xcs as xcs
+from .prover.claim_files import prove_file as prove_file
 from .prover.claims import prove as prove
 from .results.catalogue import show as show
 from .simulation.calibration import calibrate as calibrate

@@ -12,6 +12,8 @@ from bounds.checker.statement import Statement, abbreviate, declared, of_models,
 from bounds.kernel import logic
 from bounds.kernel.definedness import establishes
 from bounds.kernel.theorem import Theorem
+from bounds.prover.budget import Budget
+from bounds.prover.counterexample import find_example
 from bounds.prover.structural.deduction import OpenGoalError
 from bounds.results.result import Model, Result
 from bounds.terms.binding import Lambda
@@ -22,7 +24,7 @@ from bounds.terms.term import FALSE, Symbol, Term
 Body: TypeAlias = Callable[[Proof], None]
 Labelled: TypeAlias = str | Sequence[str] | Mapping[str, str]
 
-_VACUITY_SECONDS = 0.1
+_VACUITY_SECONDS = 0.3
 
 
 @dataclass(frozen=True)
@@ -199,7 +201,10 @@ def _flaw_in_witness(statement: Statement) -> str:
 
 
 def _contradiction(statement: Statement) -> Theorem | None:
-    context = statement.context(_VACUITY_SECONDS)
+    """Where the hypotheses about numbers have an example, only logic and algebra are tried on the rest."""
+    numeric = [formula for formula in statement.hypotheses.values() if is_about_numbers(formula)]
+    has_example = find_example(numeric, Budget(_VACUITY_SECONDS / 10)) is not None
+    context = statement.context(0 if has_example else _VACUITY_SECONDS)
     try:
         return context.derive(FALSE, [*map(context.fact, statement.hypotheses)])
     except OpenGoalError:

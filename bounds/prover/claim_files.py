@@ -2,7 +2,6 @@
 
 import json
 import multiprocessing
-import os
 import signal
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,10 +12,10 @@ from typing import Any
 from bounds.prover.budget import DEFAULT_SECONDS, read_seconds
 from bounds.prover.claims import Judgement, prove
 from bounds.terms.errors import InputError, quoted
-from bounds.terms.numbers import Number, whole
+from bounds.terms.numbers import Number
+from bounds.terms.workers import read_workers
 
 MAX_BYTES = 50 * 10**6
-MAX_WORKERS = 1024
 _SPELLINGS = {"claim": "claim", "given": "given", "givens": "given", "integers": "integers", "integer": "integers"}
 
 
@@ -36,8 +35,7 @@ def prove_file(path: str | Path, *, budget: Number = DEFAULT_SECONDS, workers: N
     A line has the keys `claim`, and perhaps `id`, `given` and `integers`. The budget is for each claim.
     """
     seconds = read_seconds(budget)
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    count = cores if workers is None else whole(workers, "workers", 1, MAX_WORKERS)
+    count = read_workers(workers)
     lines = _lines(Path(path))
     return _entries(lines, seconds, min(count, len(lines)))
 

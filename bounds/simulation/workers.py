@@ -4,7 +4,6 @@ A run depends only on its number, and tallies are integers, so how runs are shar
 """
 
 import math
-import os
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
@@ -17,13 +16,13 @@ from numpy.typing import NDArray
 from bounds.simulation.batches import Batch, Design, batches, warm_up
 from bounds.simulation.lanes import LANES
 from bounds.terms.errors import InputError
-from bounds.terms.numbers import Number, whole
+from bounds.terms.numbers import Number
+from bounds.terms.workers import read_workers
 
 Counts: TypeAlias = NDArray[np.int64]
 Observer: TypeAlias = Callable[[Batch], Counts]  # Runs a batch, and counts what it is interested in.
 Report: TypeAlias = Callable[[float], None]  # Hears of progress, counted in runs. It may raise, to stop.
 
-MAX_WORKERS = 1024
 _CHUNK_SECONDS = 0.05
 _LEAST_CHUNK = 4096
 _POLL_SECONDS = 0.1
@@ -42,7 +41,7 @@ class Workers(Protocol):
 @contextmanager
 def open_workers(workers: Number | None, scheduler: str | None) -> Iterator[Workers]:
     if scheduler is None:
-        yield Threads(_cores() if workers is None else whole(workers, "workers", 1, MAX_WORKERS))
+        yield Threads(read_workers(workers))
         return
     if workers is not None:
         raise InputError("give workers or scheduler, not both: a cluster uses all of its workers")
@@ -105,7 +104,3 @@ class Threads:
             finally:
                 abandoned.set()
         return np.asarray(sum(tallies))
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -3,11 +3,11 @@
 from collections.abc import Hashable, Sequence
 
 from bounds.kernel import logic
-from bounds.kernel.smt import Theory, atom_parts, by_smt
+from bounds.kernel.smt import Theory, atom_parts
 from bounds.kernel.theorem import Theorem
 from bounds.prover.arithmetic import prove_goal
 from bounds.prover.budget import Budget
-from bounds.prover.structural.grounding import LOGIC_WORK, Grounding, joined, parts_of
+from bounds.prover.structural.grounding import LOGIC_WORK, Grounding, joined, parts_of, solved
 from bounds.terms.binding import opened
 from bounds.terms.term import INT, OVER_OUTCOMES, TRUE, Term, conjuncts, subterms
 
@@ -79,7 +79,7 @@ class Deduction:
             if not grounding.extend(strict=generation < GENERATIONS) and generations:
                 continue
             ground = list(grounding.facts.values())
-            if theorem := by_smt(goal, ground, Theory.LINEAR, LOGIC_WORK).theorem:
+            if theorem := solved(goal, ground, Theory.LINEAR, LOGIC_WORK):
                 return grounding.closed(theorem)
             generations.append(ground := self._unguarded(grounding))
             if theorem := _by_polynomials(goal, ground):
@@ -102,7 +102,7 @@ class Deduction:
                 continue
             guard = fact.conclusion.args[0]
             if guard not in facts and guard not in verdicts and _is_range(guard):
-                verdicts[guard] = by_smt(guard, ranges, Theory.MIXED, _POLYNOMIAL_WORK).theorem
+                verdicts[guard] = solved(guard, ranges, Theory.MIXED, _POLYNOMIAL_WORK)
             if met := facts.get(guard) or verdicts.get(guard):
                 facts.pop(fact.conclusion, None)
                 for part in parts_of(logic.modus_ponens(fact, met)):
@@ -131,9 +131,9 @@ def _is_range(formula: Term) -> bool:
 
 
 def _by_algebra(goal: Term, facts: Sequence[Theorem]) -> Theorem | None:
-    return by_smt(goal, facts, Theory.REAL, _POLYNOMIAL_WORK).theorem
+    return solved(goal, facts, Theory.REAL, _POLYNOMIAL_WORK)
 
 
 def _by_polynomials(goal: Term, facts: Sequence[Theorem]) -> Theorem | None:
-    theorem = by_smt(goal, facts, Theory.MIXED, _POLYNOMIAL_WORK).theorem
+    theorem = solved(goal, facts, Theory.MIXED, _POLYNOMIAL_WORK)
     return theorem or (_by_algebra(goal, facts) if is_arithmetic(goal) else None)

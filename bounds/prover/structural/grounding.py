@@ -1,7 +1,7 @@
 """From quantified facts to the instances that bear on one goal, for a solver that sees no quantifier."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 
 from bounds.kernel import logic
 from bounds.kernel.axioms import SYMBOLS, axiom
@@ -14,11 +14,23 @@ from bounds.terms.term import TRUE, MalformedError, Symbol, Term, conjuncts, is_
 
 MAX_INSTANCES = 300
 LOGIC_WORK = 500_000
+_ANSWERS_KEPT = 10_000
+_ANSWERS: dict[Hashable, Theorem | None] = {}
+
+
+def solved(goal: Term, premises: Sequence[Theorem], theory: Theory, work: int) -> Theorem | None:
+    """Z3's theorem, if it finds one. Lemmas ask many of the same small questions, so the latest answers are kept."""
+    key = (goal, theory, work, *((premise.conclusion, premise.hypotheses, premise.ledger) for premise in premises))
+    if key not in _ANSWERS:
+        if len(_ANSWERS) >= _ANSWERS_KEPT:
+            _ANSWERS.clear()
+        _ANSWERS[key] = by_smt(goal, premises, theory, work).theorem
+    return _ANSWERS[key]
 
 
 def by_logic(goal: Term, *premises: Theorem) -> Theorem:
     """A step of plain logic that a tactic knows to be valid."""
-    theorem = by_smt(goal, premises, Theory.LINEAR, LOGIC_WORK).theorem
+    theorem = solved(goal, premises, Theory.LINEAR, LOGIC_WORK)
     if theorem is None:
         raise RuntimeError(f"a tactic expected {goal!r} to follow by logic")
     return theorem

@@ -68,6 +68,7 @@ def _patterns(universal: Term) -> _Patterns:
     return _Patterns(index, frozenset(variable.value for variable in unknown), atoms)
 
 
+@lru_cache(maxsize=2**14)
 def _solved(argument: Term, found: Term, index: Term, unknown: frozenset[Symbol]) -> Term | None:
     """The index at which `argument`, if it is the index plus or minus something fixed, equals `found`."""
     if argument is index:
