@@ -95,6 +95,8 @@ def _monomial(weight: Fraction, *factors: tuple[Atom, Fraction]) -> Polynomial:
 
 
 def _product(left: Polynomial, right: Polynomial) -> Polynomial:
+    if _ONE in (left, right):
+        return left if right == _ONE else right
     if len(left) * len(right) > _MAX_MONOMIALS:
         raise _NotShownError
     return _sum(*(_monomial(a * b, *m, *n) for m, a in left.items() for n, b in right.items()))
