@@ -164,7 +164,9 @@ class Derivation:
         context, claim = proof.context, logic.conjoin(*(proof.concluded[label] for label in statement.conclusions))
         last = [step for step in proof.steps if step.label in statement.conclusions]
         if debts := context.debts(claim):
-            verdicts = {step.verdict for step in last} - ({Verdict.REFUTED} if self.witness else set())
+            # A point refutes a statement only if it is all that the hypotheses speak of.
+            is_numeric = self.witness is None and all(map(is_about_numbers, statement.hypotheses.values()))
+            verdicts = {step.verdict for step in last} - (set() if is_numeric else {Verdict.REFUTED})
             verdict = next((v for v in (Verdict.REFUTED, Verdict.GAP) if v in verdicts), Verdict.UNKNOWN)
             return _Outcome(verdict, proof, note=f"not proved: {', '.join(debts)}")
         try:

@@ -1,17 +1,19 @@
 """Counterexamples to lines that are about numbers alone."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 
 from bounds.checker.context import Context
 from bounds.checker.statement import Statement
+from bounds.kernel.logic import assume
 from bounds.prover.budget import Budget
 from bounds.prover.counterexample import find_counterexample
+from bounds.prover.structural.deduction import OpenGoalError
 from bounds.terms.evaluation import Point, UndecidedError, UndefinedError
 from bounds.terms.numbers import exact, written
-from bounds.terms.term import INT, OVER_OUTCOMES, Term, subterms, symbols_in
+from bounds.terms.term import FALSE, INT, OVER_OUTCOMES, Term, equal, subterms, symbols_in
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,20 @@ class Falsifier:
             note = "undefined at the witness"
         except UndecidedError:
             return None
+        if self._is_ruled_out([equal(x(), values[x.name]) for x in symbols]):
+            return None
         others = [*self.statement.preconditions.values(), *(block.assumption for block in context.blocks)]
         is_complete = all(map(is_about_numbers, others))
         note += "" if is_complete else ", where the assumptions about functions were not checked"
         return Counterexample({x.name: written(values[x.name]) for x in symbols}, note, is_complete)
+
+    def _is_ruled_out(self, values: Sequence[Term]) -> bool:
+        """A model can limit a parameter too, as 0 <= X <= M does M."""
+        model = [formula for formula in self.statement.model.values() if not is_about_numbers(formula)]
+        if not model:
+            return False
+        try:
+            self.statement.context(0).derive(FALSE, [*map(assume, (*model, *values))])
+        except OpenGoalError:
+            return False
+        return True
