@@ -13,8 +13,8 @@ from bounds.checker.reports import Step, Verdict
 from bounds.checker.statement import Statement, abbreviate, declared
 from bounds.kernel import logic
 from bounds.kernel.theorem import Theorem
+from bounds.prover.steps import linearly
 from bounds.prover.structural.deduction import OpenGoalError
-from bounds.prover.structural.grounding import by_logic
 from bounds.terms.binding import Lambda, instance
 from bounds.terms.errors import InputError, quoted
 from bounds.terms.term import COMPARISONS, FALSE, TRUE, Term
@@ -145,7 +145,7 @@ class Proof:
             raise InputError("a chain goes upward: after '...' comes one of <=, < and ==")
         self._check(label, line, link, reasons, None)
         relation = next(op for op in ("lt", "le", "eq") if op in (before.conclusion.op, link.op))
-        whole = by_logic(Term(relation, first, link.args[1]), before, self.context.fact(label))
+        whole = linearly(Term(relation, first, link.args[1]), before, self.context.fact(label))
         self.context.shown[label] = whole, tuple(self.context.blocks)
 
     def _check(

@@ -9,7 +9,8 @@ from bounds.kernel import logic
 from bounds.kernel.axioms import AXIOMS, axiom
 from bounds.kernel.definedness import defined
 from bounds.kernel.theorem import RuleError, Theorem
-from bounds.prover.structural.grounding import by_logic, joined
+from bounds.prover.steps import discharged, linearly
+from bounds.prover.structural.grounding import joined
 from bounds.terms.binding import Lambda, instance, quantifier_parts, substitute
 from bounds.terms.errors import InputError, quoted
 from bounds.terms.term import INT, MalformedError, Symbol, Term, any_of, symbols_in
@@ -103,7 +104,7 @@ def taking(value: str, *reasons: Reason) -> Tactic:
         except MalformedError as error:
             raise GapError(str(error)) from None
         wanted = denial.conclusion.args[0] if denial.conclusion.op == "not" else ~denial.conclusion
-        return [by_logic(goal, logic.discharge(never, denial), context.derive(wanted, context.facts(goal, reasons)))]
+        return [linearly(goal, logic.discharge(never, denial), context.derive(wanted, context.facts(goal, reasons)))]
 
     return Tactic(described(f"taking {value}", reasons), facts)
 
@@ -123,7 +124,7 @@ def induction(*reasons: Reason) -> Tactic:
         if stop is None:
             return [everywhere]
         index = context.new_variable(goal.hint, goal)
-        return [logic.generalise(index, by_logic(instance(goal, index), logic.specialise(everywhere, index)))]
+        return [logic.generalise(index, linearly(instance(goal, index), logic.specialise(everywhere, index)))]
 
     return Tactic(described("induction", reasons), facts)
 
@@ -134,7 +135,7 @@ def cases(conditions: Sequence[str], *reasons: Reason) -> Tactic:
     def facts(goal: Term, context: Context) -> list[Theorem]:
         cited, alternatives = context.facts(goal, reasons), [context.statement(text) for text in conditions]
         covered = context.side_condition("that the cases cover everything", any_of(*alternatives), cited)
-        return [by_logic(goal, covered, *(context.derive(case >> goal, cited) for case in alternatives))]
+        return [linearly(goal, covered, *(context.derive(case >> goal, cited) for case in alternatives))]
 
     return Tactic(described(f"the cases {'; '.join(conditions)}", reasons), facts)
 
@@ -147,9 +148,7 @@ def applied(lemma: "Derivation", values: Values, context: Context, facts: Sequen
         domains = {defined(formula): f"that {name} is defined" for formula, name in needed.items()}
         needed = {formula: name for formula, name in (domains | needed).items() if formula in proved.hypotheses}
     # A lemma that is not proved is still held to its hypotheses, and is then a debt.
-    theorem = logic.assume(statement.claim) if proved is None else proved
-    for formula in reversed(needed):
-        theorem = logic.discharge(formula, theorem)
+    theorem = discharged(list(needed), logic.assume(statement.claim) if proved is None else proved)
     replacements = _replacements(lemma.name, theorem.conclusion, values, context, others=statement.scope)
     context.cited.setdefault(lemma, replacements)
     theorem = _instantiated(lemma.name, theorem, replacements)

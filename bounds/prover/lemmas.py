@@ -3,12 +3,13 @@
 from fractions import Fraction
 from functools import cache, lru_cache
 
-from bounds.kernel.axioms import ARITHMETIC, axiom
-from bounds.kernel.logic import discharge
+from bounds.kernel.axioms import ARITHMETIC, SYMBOLS, axiom
+from bounds.kernel.logic import discharge, instantiate
 from bounds.kernel.numeric import by_evaluation
 from bounds.kernel.smt import Theory
 from bounds.kernel.theorem import Theorem
 from bounds.prover.steps import by_z3, induction, linearly, replaced, with_values
+from bounds.terms.binding import Lambda, opened
 from bounds.terms.parsing import parse
 from bounds.terms.term import INT, Operand, Term, equal, number, term_of, variable
 
@@ -174,3 +175,15 @@ def whole_power(base: int, exponent: Term) -> Theorem:
 def wholeness(integer: Term) -> Theorem:
     """⊢ n == floor(n)."""
     return linearly(equal(integer, Term("floor", integer)), lemma("floor", integer))
+
+
+def rounding_law(rounding: Term) -> Theorem:
+    """⊢ a floor or a ceiling is within 1 of its argument, on its own side."""
+    return lemma("floor" if rounding.op == "floor" else "ceiling", *rounding.args)
+
+
+def sum_law(name: str, total: Term, stop: Term) -> Theorem:
+    """The axiom sum-empty or sum-step for the terms and the start of this sum, with n at `stop`."""
+    index, body = opened(total)
+    values: dict[str, Term | Lambda] = {"f": Lambda((index,), body), "m": total.args[0], "n": stop}
+    return instantiate(axiom(name), {SYMBOLS[symbol]: value for symbol, value in values.items()})

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Iterable
-from decimal import ROUND_CEILING, Context
 from fractions import Fraction
 from typing import TYPE_CHECKING, TypeGuard
 
+from bounds.calculator.rounding import significant
 from bounds.render.tabular import labelled, table_or_lines
 from bounds.terms.numbers import brief, written
 
@@ -191,5 +191,4 @@ def training_text(training: "Training") -> "list[RenderableType]":
 
 
 def _upward(number: float | Fraction) -> str:
-    rounded = Context(prec=2, rounding=ROUND_CEILING).divide(*number.as_integer_ratio())
-    return written(Fraction(rounded))
+    return written(significant(Fraction(number), 2, up=True))

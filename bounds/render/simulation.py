@@ -1,4 +1,4 @@
-"""Simulations and calibrations, for the terminal and as JSON."""
+"""Simulations, for the terminal and as JSON."""
 
 from fractions import Fraction
 from typing import TYPE_CHECKING

@@ -7,7 +7,8 @@ from bounds.kernel import logic
 from bounds.kernel.axioms import SYMBOLS, axiom
 from bounds.kernel.structure import bounded_by_parts
 from bounds.kernel.theorem import Theorem
-from bounds.prover.structural.grounding import by_logic, parts_of
+from bounds.prover.steps import linearly
+from bounds.prover.structural.grounding import parts_of
 from bounds.terms.binding import opened
 from bounds.terms.term import MalformedError, Term
 
@@ -34,5 +35,5 @@ def _bounded(fact: Theorem) -> Iterator[Theorem]:
             if term in lows and not high.random:
                 size = abs(lows[term]) + abs(high)
                 rule = logic.instantiate(axiom("bounded"), {SYMBOLS["X"]: term, SYMBOLS["Y"]: size})
-                dominated = logic.on_every_path(by_logic(abs(term) <= size, fact))
-                yield by_logic(Term("bounded", term), rule, dominated, bounded_by_parts(size))
+                dominated = logic.on_every_path(linearly(abs(term) <= size, fact))
+                yield linearly(Term("bounded", term), rule, dominated, bounded_by_parts(size))

@@ -8,9 +8,11 @@ from bounds.kernel.axioms import SYMBOLS, axiom
 from bounds.kernel.smt import Theory, atom_parts, by_smt
 from bounds.kernel.structure import bounded_by_parts, known_by_parts
 from bounds.kernel.theorem import Theorem
+from bounds.prover.lemmas import rounding_law, sum_law
+from bounds.prover.steps import linearly
 from bounds.prover.structural.matching import ATOMS, atoms_of, candidates
-from bounds.terms.binding import Lambda, opened
-from bounds.terms.term import TRUE, MalformedError, Symbol, Term, conjuncts, is_variable, number, subterms
+from bounds.terms.binding import opened
+from bounds.terms.term import TRUE, MalformedError, Term, conjuncts, is_variable, number, subterms
 
 MAX_INSTANCES = 300
 LOGIC_WORK = 500_000
@@ -28,14 +30,6 @@ def solved(goal: Term, premises: Sequence[Theorem], theory: Theory, work: int) -
     return _ANSWERS[key]
 
 
-def by_logic(goal: Term, *premises: Theorem) -> Theorem:
-    """A step of plain logic that a tactic knows to be valid."""
-    theorem = solved(goal, premises, Theory.LINEAR, LOGIC_WORK)
-    if theorem is None:
-        raise RuntimeError(f"a tactic expected {goal!r} to follow by logic")
-    return theorem
-
-
 def parts_of(theorem: Theorem) -> list[Theorem]:
     if theorem.conclusion.op != "and":
         return [theorem]
@@ -45,7 +39,7 @@ def parts_of(theorem: Theorem) -> list[Theorem]:
 def joined(formula: Term, parts: Iterable[Theorem]) -> Theorem:
     """A conjunction, however it is bracketed, from its parts."""
     theorem = logic.conjoin(*parts)
-    return theorem if theorem.conclusion is formula else by_logic(formula, theorem)
+    return theorem if theorem.conclusion is formula else linearly(formula, theorem)
 
 
 def _outermost_roundings(term: Term) -> list[Term]:
@@ -74,8 +68,7 @@ class Grounding:
             if atom.op == "sum":
                 self._unroll(atom)
         for atom in _outermost_roundings(goal):
-            bracket = axiom("floor" if atom.op == "floor" else "ceiling")
-            self.add(logic.instantiate(bracket, {SYMBOLS["x"]: atom.args[0]}))
+            self.add(rounding_law(atom))
 
     def add(self, theorem: Theorem) -> None:
         for fact in parts_of(theorem):
@@ -113,9 +106,9 @@ class Grounding:
             if assumption in theorem.hypotheses:
                 example, universal = assumption.args
                 given, otherwise = logic.discharge(assumption, theorem), logic.assume(~self.goal)
-                both = by_logic(example & ~universal, given, otherwise)
+                both = linearly(example & ~universal, given, otherwise)
                 absurd = logic.conjoin(logic.generalise(witness, logic.conjunct(both, 0)), logic.conjunct(both, 1))
-                theorem = by_logic(self.goal, logic.discharge(~self.goal, absurd))
+                theorem = linearly(self.goal, logic.discharge(~self.goal, absurd))
         return theorem
 
     def _note(self, formula: Term, *, asserted: bool) -> None:
@@ -197,9 +190,7 @@ class Grounding:
 
     def _unroll(self, total: Term) -> None:
         """A sum in the goal may be empty, and one that stops at n + 1 has a last term."""
-        start, stop, _ = total.args
-        index, body = opened(total)
-        values: dict[Symbol, Term | Lambda] = {SYMBOLS["f"]: Lambda((index,), body), SYMBOLS["m"]: start}
-        self.add(logic.instantiate(axiom("sum-empty"), {**values, SYMBOLS["n"]: stop}))
+        stop = total.args[1]
+        self.add(sum_law("sum-empty", total, stop))
         if stop.op == "add" and stop.args[1] is number(1):
-            self.add(logic.instantiate(axiom("sum-step"), {**values, SYMBOLS["n"]: stop.args[0]}))
+            self.add(sum_law("sum-step", total, stop.args[0]))

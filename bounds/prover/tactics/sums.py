@@ -2,15 +2,14 @@
 
 from collections.abc import Iterator
 
-from bounds.kernel.axioms import SYMBOLS, axiom
-from bounds.kernel.logic import generalise, instantiate
-from bounds.kernel.theorem import Theorem
+from bounds.kernel.logic import generalise
 from bounds.prover.goals import FINAL, Goal, Move
 from bounds.prover.instances import atoms_within
+from bounds.prover.lemmas import sum_law
 from bounds.prover.polynomials import ZERO
 from bounds.prover.steps import replaced, with_values
 from bounds.prover.tactics.logic import substitution
-from bounds.terms.binding import Lambda, fresh, instance, opened
+from bounds.terms.binding import fresh, instance, opened
 from bounds.terms.term import COMPARISONS, INT, Term, equal
 
 _LONGEST = 12
@@ -20,12 +19,6 @@ def for_all(goal: Goal) -> Iterator[Move]:
     if goal.claim.op == "forall":
         index, body = opened(goal.claim, *goal.facts)
         yield Move(("for any ", index), [goal.sub(body)], lambda theorem: generalise(index, theorem), deters=FINAL)
-
-
-def _law(name: str, total: Term, stop: Term) -> Theorem:
-    index, body = opened(total)
-    values: dict[str, Term | Lambda] = {"f": Lambda((index,), body), "m": total.args[0], "n": stop}
-    return instantiate(axiom(name), {SYMBOLS[symbol]: value for symbol, value in values.items()})
 
 
 def _sums(*formulas: Term) -> list[Term]:
@@ -40,7 +33,7 @@ def unfold(goal: Goal) -> Iterator[Move]:
         if total in known:
             continue
         if (empty := goal.sub(stop <= start)).solve(0):
-            yield substitution(goal, total, ZERO, empty, goal.facts, _law("sum-empty", total, stop))
+            yield substitution(goal, total, ZERO, empty, goal.facts, sum_law("sum-empty", total, stop))
             return
         lasts = [other.args[1] for other in known if other.args[::2] == (start, body)]
         if (length := goal.normal(stop - start)) and length.value.op == "number" and length.value.value <= _LONGEST:
@@ -48,7 +41,7 @@ def unfold(goal: Goal) -> Iterator[Move]:
         for last in lasts:
             if (condition := goal.sub((start <= last) & equal(stop, last + 1))).solve(0):
                 shorter = total.with_args(start, last, body) + instance(total, last)
-                yield substitution(goal, total, shorter, condition, goal.facts, _law("sum-step", total, last))
+                yield substitution(goal, total, shorter, condition, goal.facts, sum_law("sum-step", total, last))
                 return
 
 

@@ -8,7 +8,7 @@ from bounds.kernel.logic import assume, conjoin
 from bounds.kernel.theorem import Theorem
 from bounds.prover.goals import FINAL, FREE, Goal, Move, variables_of
 from bounds.prover.instances import atoms_within
-from bounds.prover.lemmas import lemma, whole_power, wholeness
+from bounds.prover.lemmas import lemma, rounding_law, whole_power, wholeness
 from bounds.prover.normal_form import Promise
 from bounds.prover.polynomials import atoms_of
 from bounds.prover.samples import rational
@@ -39,12 +39,8 @@ def drop_rounding(goal: Goal) -> Iterator[Move]:
                 return
 
 
-def _definition(rounding: Term) -> Theorem:
-    return lemma("floor" if rounding.op == "floor" else "ceiling", *rounding.args)
-
-
 def _with_definition(goal: Goal, rounding: Term, facts: Sequence[Term], theorem: Theorem) -> Theorem:
-    return from_facts(goal, theorem, facts, _definition(rounding))
+    return from_facts(goal, theorem, facts, rounding_law(rounding))
 
 
 def name_rounding(goal: Goal) -> Iterator[Move]:
@@ -53,7 +49,7 @@ def name_rounding(goal: Goal) -> Iterator[Move]:
     if rounding is None or goal.claim.op not in COMPARISONS:
         return
     name = fresh("m", INT, [goal.claim, *goal.facts])
-    sides = conjuncts(_definition(rounding).conclusion)
+    sides = conjuncts(rounding_law(rounding).conclusion)
     part = goal.sub(
         replaced(goal.claim, {rounding: name}), [replaced(f, {rounding: name}) for f in (*goal.facts, *sides)]
     )
